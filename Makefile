@@ -59,8 +59,8 @@ generate: setup-lint ## rewrite the generated sources and pages
 performance: setup-m4 ## measure, and rewrite docs/performance.md (after bitstream and tls-bench)
 	$(BIN)/python tools/write_performance.py
 
-leakage: setup-run ## run or resume the leakage campaign, and rewrite its table (CYCLES=N caps each)
-	$(BIN)/litepqc leakage --all --full --controls --out build/leakage $(if $(CYCLES),--cycles $(CYCLES))
+leakage: setup-run ## run or resume the leakage campaign, and rewrite its table
+	$(BIN)/litepqc leakage --all --full --controls --out build/leakage
 	$(BIN)/python tools/write_leakage.py build/leakage/order-1/summary.json
 
 lint: setup-lint ## check the Python, C, C++ and SystemVerilog

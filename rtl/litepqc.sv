@@ -1,7 +1,8 @@
 // The LitePQC engine. docs/architecture.md explains it, and docs/registers.md lists its commands.
 //
 // One clock, and a synchronous reset after which the engine is busy while it clears its memories.
-// Both ports are classic Wishbone with word addresses and little-endian bytes.
+// Both ports are classic Wishbone with word addresses and little-endian bytes. The master also
+// announces incrementing bursts, which a slave may ignore.
 module litepqc
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
@@ -30,6 +31,7 @@ module litepqc
     output logic        wbm_we_o,
     output logic [29:0] wbm_adr_o,
     output logic [ 3:0] wbm_sel_o,
+    output logic [ 2:0] wbm_cti_o,
     output logic [31:0] wbm_dat_o,
     input  logic [31:0] wbm_dat_i,
     input  logic        wbm_ack_i,

@@ -1,7 +1,8 @@
 // The Wishbone master: reads bytes from memory, writes them, or compares them with it.
 //
 // Requests follow each other with no gap, but the bus is let go after every eighth word so that
-// the CPU can fetch and issue commands. A request is never withdrawn, except by a clear.
+// the CPU can fetch and issue commands. A request is never withdrawn, except by a clear. It is marked
+// as part of a burst only when the next whole word is certain to follow at once.
 module litepqc_bus_master
   import litepqc_pkg::*;
 (
@@ -12,6 +13,7 @@ module litepqc_bus_master
     input  word_t        read_length_i,  // 0 when the bytes come from put_i
     input  logic         reading_i,
     input  logic         compare_i,
+    input  logic         keeps_up_i,     // the word after this request's will not have to wait
     output logic         idle_o,
     output logic         mismatch_o,
     output logic         error_o,
@@ -32,11 +34,14 @@ module litepqc_bus_master
     output logic         wbm_we_o,
     output logic  [29:0] wbm_adr_o,
     output logic  [ 3:0] wbm_sel_o,
+    output logic  [ 2:0] wbm_cti_o,
     output word_t        wbm_dat_o,
     input  word_t        wbm_dat_i,
     input  logic         wbm_ack_i,
     input  logic         wbm_err_i
 );
+  localparam logic [2:0] Single = 3'b000, Incrementing = 3'b010, EndOfBurst = 3'b111;
+
   word_t address_q, left_q, reply_q;
   logic [3:0] reply_sel_q;
   logic [2:0] bytes_q;
@@ -54,10 +59,11 @@ module litepqc_bus_master
   assign got_data_o = reply_q >> (8 * reply_skip_q);
 
   logic [2:0] to_word_end, bytes;
-  logic ends;
+  logic ends, followed;
   assign to_word_end = 3'd4 - 3'(address_q[1:0]);
   assign ends = left_q[31:3] == 0 && left_q[2:0] <= to_word_end;
   assign bytes = reading_i ? (ends ? left_q[2:0] : to_word_end) : put_whole_i ? 3'd4 : 3'd1;
+  assign followed = keeps_up_i && aligned_o && !(&address_q[4:2]) && (!reading_i || left_q[31:3] != 0);
 
   always_ff @(posedge clk_i) begin
     pause_q <= acknowledged && &wbm_adr_o[2:0];
@@ -81,6 +87,7 @@ module litepqc_bus_master
       wbm_we_o <= !reading_i && !compare_i;
       wbm_adr_o <= address_q[31:2];
       wbm_sel_o <= ~(4'hf << bytes) << address_q[1:0];
+      wbm_cti_o <= followed ? Incrementing : request_q && wbm_cti_o == Incrementing ? EndOfBurst : Single;
       wbm_dat_o <= reading_i ? '0 : put_whole_i ? put_data_i : {4{put_data_i[7:0]}};
       bytes_q <= bytes;
       skip_q <= address_q[1:0];

@@ -1,8 +1,8 @@
 // Collects operands from the queue, and starts commands in order on the two units.
 //
-// A command starts once its unit is free and it shares no polynomial with the command that runs on
-// the other, so results are those of running them one by one. An operand takes one cycle and a
-// command three more, all hidden behind the command before.
+// A command starts once its unit is free, and neither it nor the command that runs on the other
+// writes a polynomial that they share. So results are those of running them one by one. An operand
+// takes one cycle and a command three more, all hidden behind the command before.
 module litepqc_dispatch
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
@@ -79,7 +79,7 @@ module litepqc_dispatch
       .error_o  (error)
   );
 
-  logic for_lanes_q, is_wipe_q, conflict_q, loading_table_q;
+  logic for_lanes_q, is_wipe_q, conflict_q, loading_table_q, stream_writes_q;
   assign stream_span = spans[0].used ? spans[0] : spans[1];
 
   always_ff @(posedge clk_i) begin
@@ -88,7 +88,8 @@ module litepqc_dispatch
       is_wipe_q <= job_o.command.opcode == OpWipe;
       conflict_q <= for_lanes_q ? loading_table_q : is_wipe_q || job_o.command.opcode == OpDecode && job_o.command.tabled;
       for (int i = 0; i < 3; i++) begin
-        if (for_lanes_q ? overlap(spans[i], stream_span_q) : overlap(stream_span, lanes_spans_q[i])) begin
+        if (for_lanes_q ? (i == 0 || stream_writes_q) && overlap(spans[i], stream_span_q) :
+            (i == 0 || spans[0].used) && overlap(stream_span, lanes_spans_q[i])) begin
           conflict_q <= 1'b1;
         end
       end
@@ -96,6 +97,7 @@ module litepqc_dispatch
     if (start_lanes_o) lanes_spans_q <= spans;
     if (start_stream_o) begin
       stream_span_q   <= stream_span;
+      stream_writes_q <= spans[0].used;
       loading_table_q <= job_o.command.opcode == OpDecode && job_o.command.tabled;
     end
   end

@@ -6,6 +6,9 @@ package litepqc_pkg;
 
   localparam int GranuleBits = $clog2(Granule);
 
+  localparam int GearboxBits = 512;
+  typedef logic [$clog2(GearboxBits):0] level_t;
+
   // A command with its operands. A unit keeps a copy while it runs, and uses only part of it.
   typedef struct packed {
     command_t    command;

@@ -42,6 +42,7 @@ module litepqc_stream
     output logic                            wbm_we_o,
     output logic   [       29:0]            wbm_adr_o,
     output logic   [        3:0]            wbm_sel_o,
+    output logic   [        2:0]            wbm_cti_o,
     output word_t                           wbm_dat_o,
     input  word_t                           wbm_dat_i,
     input  logic                            wbm_ack_i,
@@ -67,7 +68,7 @@ module litepqc_stream
   state_e state_q;
   job_t job_q;
   port_t source_q, sink_q;
-  logic raw_q, sponge_clear_q, sponge_ready, opening, moving, moved, bus_error;
+  logic raw_q, brief_q, sponge_clear_q, sponge_ready, opening, moving, moved, bus_error;
   logic [4:0] rate_q;
 
   assign opening = state_q == Open;
@@ -104,11 +105,14 @@ module litepqc_stream
       sink_q <= codec ? (opcode == OpDecode ? poly : other_end) : port_t'({!inward, inward, 1'b0});
       sponge_clear_q <= opcode == OpLoad || (opcode == OpAbsorb && job_i.command.start);
       rate_q <= job_i.command.rate;
+      brief_q <= opcode == OpAbsorb && job_i.command.finish && job_i.length >> 7 == 0 &&
+          job_i.length[6:0] < 68;
     end
     if (clear_i || bus_error) state_q <= Idle;
     if (clear_i) begin
       sponge_clear_q <= 1'b1;
       rate_q <= 5'd21;
+      brief_q <= 1'b0;
     end
   end
 
@@ -157,7 +161,7 @@ module litepqc_stream
   end
 
   // Sinks.
-  logic [7:0] level;
+  level_t level;
   logic [6:0] whole_bits, part_bits;
   lane_t pop_data;
   logic bus_ready, bus_aligned, aligned, whole, part, offered, pop, absorb, decoding, mismatch, beyond;
@@ -165,16 +169,16 @@ module litepqc_stream
   assign whole_bits = sink_q.poly ? {job_q.command.stride, 1'b0} : sink_q.sponge ? 7'd64 : 7'd32;
   assign part_bits = sink_q.poly ? {1'b0, job_q.command.stride} : 7'd8;
   assign aligned = sink_q.poly || (sink_q.sponge ? sponge_aligned : bus_aligned);
-  assign whole = aligned && level >= 8'(whole_bits);
-  assign part = level >= 8'(part_bits);
+  assign whole = aligned && (level >> 7 != 0 || level[6:0] >= whole_bits);
+  assign part = level >> 7 != 0 || level[6:0] >= part_bits;
   assign offered = moving && (whole || (part && (dry_q || !aligned)));
   assign pop = offered && (sink_q.poly || (sink_q.sponge ? sponge_ready : bus_ready));
 
   // The same as `pop` for the sponge, from fewer signals: it enables the whole state.
   logic absorb_whole;
-  assign absorb_whole = sponge_aligned && level[7:6] != 0;
+  assign absorb_whole = sponge_aligned && level >> 6 != 0;
   assign absorb = moving && sink_q.sponge && sponge_ready &&
-      (absorb_whole || (level[7:3] != 0 && (dry_q || !sponge_aligned)));
+      (absorb_whole || (level >> 3 != 0 && (dry_q || !sponge_aligned)));
 
   // A full decoder stops the sponge at once; a read from memory runs to its end.
   assign moved = (dry_q && !part && bus_idle && !decoding) ||
@@ -206,6 +210,7 @@ module litepqc_stream
       .clk_i,
       .clear_i    (sponge_clear_q),
       .rate_i     (rate_q),
+      .brief_i    (brief_q),
       .raw_i      (raw_q && moving),
       .ready_o    (sponge_ready),
       .step_i     (squeeze || absorb),
@@ -219,12 +224,17 @@ module litepqc_stream
       .walk_byte_i(raw_q ? job_q.command.position : job_q.command.suffix)
   );
 
+  // A read may have two words on their way to the gearbox before the one that it asks for.
+  logic keeps_up;
+  assign keeps_up = source_q.memory ? level < level_t'(GearboxBits - 128) : level >> 6 != 0;
+
   litepqc_bus_master u_bus_master (
       .start_i      (opening),
       .address_i    (job_q.address),
       .read_length_i(source_q.memory ? job_q.length : '0),
       .reading_i    (source_q.memory),
       .compare_i    (sink_q.memory && job_q.command.compare),
+      .keeps_up_i   (keeps_up),
       .idle_o       (bus_idle),
       .mismatch_o   (mismatch),
       .error_o      (bus_error),

@@ -33,14 +33,9 @@ module litepqc_encoder
 
   assign advance = active_i && room_i;
   assign refill  = advance && has_next_q && pairs_q >> 1 == 0;
-  assign fetch_o = active_i && rows_left_q != 0 && !requested_q;
+  assign fetch_o = active_i && rows_left_q != 0 && (!requested_q || refill);
 
   always_ff @(posedge clk_i) begin
-    if (fetch_grant_i) begin
-      requested_q <= 1'b1;
-      fetch_row_o <= fetch_row_o + 1;
-      rows_left_q <= rows_left_q - 1;
-    end
     if (fetch_valid_i) begin
       next_q <= fetch_data_i;
       has_next_q <= 1'b1;
@@ -53,6 +48,11 @@ module litepqc_encoder
       // The top pair stays, which saves a multiplexer and is never read again.
       for (int i = 0; i < 2 * Lanes - 2; i++) row_q[i] <= row_q[i+2];
       pairs_q <= pairs_q >> 1;
+    end
+    if (fetch_grant_i) begin
+      requested_q <= 1'b1;
+      fetch_row_o <= fetch_row_o + 1;
+      rows_left_q <= rows_left_q - 1;
     end
     if (start_i) begin
       fetch_row_o <= RowBits'(job_i.polys.a) << (RowBits - 11);

@@ -19,6 +19,12 @@ class Probe(NamedTuple):
     def title(self) -> str:
         return f"{self.instance}.{self.name}".lstrip(".")
 
+    @property
+    def member(self) -> str:
+        """Its name in Verilator's C++."""
+        path = f"soc.{self.title}".replace(".", "__DOT__")
+        return path.replace("[", "__BRA__").replace("]", "__KET__")
+
 
 def _probes(unit: str, module: str, instance: str, names: str) -> list[Probe]:
     return [Probe(unit, module, instance, name) for name in names.split()]

@@ -57,6 +57,7 @@ class Engine(Port):
             o_wbm_we_o=dma.we,
             o_wbm_adr_o=dma.adr,
             o_wbm_sel_o=dma.sel,
+            o_wbm_cti_o=dma.cti,
             o_wbm_dat_o=dma.dat_w,
             i_wbm_dat_i=dma.dat_r,
             i_wbm_ack_i=dma.ack & ~timed_out,

@@ -34,7 +34,7 @@ class Size:
 
 
 class BaseSoC(SoCCore):
-    """VexRiscv `full`, block RAM and the engine on a shared Wishbone bus without bursts."""
+    """VexRiscv `full`, block RAM and the engine on a shared Wishbone bus with bursts."""
 
     # Fixed, so that one firmware image fits every variant.
     csr_map: ClassVar[dict[str, int]] = {
@@ -59,7 +59,7 @@ class BaseSoC(SoCCore):
             cpu_type="vexriscv",
             cpu_variant="full",
             bus_interconnect="shared",
-            bus_bursting=False,
+            bus_bursting=True,
             bus_timeout=BUS_TIMEOUT_CYCLES,
             integrated_rom_size=ROM_BYTES,
             integrated_rom_init=list(rom),

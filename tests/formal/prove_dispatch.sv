@@ -1,5 +1,5 @@
 // Each command that leaves the queue starts once, or is dropped with an error. Two commands that
-// run side by side share nothing.
+// run side by side share nothing that either writes.
 module prove_dispatch
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
@@ -53,9 +53,9 @@ module prove_dispatch
               !((dut.start_stream || dut.wipe) && dut.stream_busy));
       nothing_runs_beside_a_wipe : assert (!(dut.wiping && dut.stream_busy));
       if (lanes_run && dut.stream_busy) begin
-        no_polynomial_is_shared :
-        assert (!overlap(streamed, worked[0]) && !overlap(streamed, worked[1]) &&
-                !overlap(streamed, worked[2]) && !table_destination(stream_job).used);
+        no_written_polynomial_is_shared :
+        assert (!overlap(streamed, worked[0]) && !table_destination(stream_job).used &&
+                (is(stream_job, OpEncode) || !(overlap(streamed, worked[1]) || overlap(streamed, worked[2]))));
       end
 
       lemma_age : assert (age inside {0, 1, 3, 7} && (age == 0 || !dut.wipe));
@@ -68,6 +68,7 @@ module prove_dispatch
       if (dut.stream_busy) begin
         lemma_stream_span :
         assert (same(streamed, dut.u_dispatch.stream_span_q) &&
+                dut.u_dispatch.stream_writes_q == destination(stream_job).used &&
                 dut.u_dispatch.loading_table_q == table_destination(stream_job).used);
       end
       if (lanes_run) begin

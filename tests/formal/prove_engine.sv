@@ -23,6 +23,7 @@ module prove_engine #(
   logic [31:0] wbs_dat_o, wbm_dat_o;
   logic [29:0] wbm_adr_o;
   logic [3:0] wbm_sel_o;
+  logic [2:0] wbm_cti_o;
 
   litepqc #(
       .Lanes       (Lanes),

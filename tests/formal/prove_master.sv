@@ -9,7 +9,7 @@ module prove_master
 );
   job_t job;
   word_t address, left, length;
-  logic [7:0] level;
+  level_t level;
   logic [2:0] bytes;
   logic requests;
 
@@ -46,17 +46,32 @@ module prove_master
       only_outputs_are_written : assert (dut.wbm_we_o == (u_stream.sink[2] && !job.command.compare));
     end
     if (on && u_stream.running && !dut.u_stream.bus_error) begin
+      lemma_level :
+      assert (level <= level_t'(GearboxBits) && dut.u_stream.room == (level <= level_t'(GearboxBits - 64)));
+      if (dut.u_stream.u_bus_master.request_q && dut.wbm_cti_o == 3'b010) begin
+        lemma_burst :
+        assert (address == {dut.wbm_adr_o + 30'd1, 2'd0} && &dut.wbm_sel_o && !(&dut.wbm_adr_o[2:0]) &&
+                (u_stream.sink[2] ? level >= 32 : dut.u_stream.u_bus_master.more_q &&
+                 dut.u_stream.u_bus_master.left_q >= 4 &&
+                 level + (dut.u_stream.got ? 32 : 0) <= GearboxBits - 64));
+      end
+      if (dut.u_stream.got) begin
+        lemma_reply : assert (dut.u_stream.got_bytes <= 4);
+      end
+      if (dut.u_stream.u_bus_master.request_q) begin
+        lemma_request : assert (dut.u_stream.u_bus_master.bytes_q <= 4);
+      end
       if (dut.u_stream.u_bus_master.more_q) begin
         lemma_read :
         assert (address == next_q && dut.u_stream.u_bus_master.left_q != 0 &&
                 34'(passed_q) + 34'(dut.u_stream.u_bus_master.left_q) == 34'(job.length));
       end
       if (u_stream.sink[2]) begin
-        lemma_write : assert (address == next_q && level <= 128 && dut.u_stream.room == (level <= 64));
+        lemma_write : assert (address == next_q);
       end
       if (squeezes_to_memory(job)) begin
         lemma_squeezed :
-        assert (level[2:0] == 0 && 34'(passed_q) + 34'(level[7:3]) + 34'(left) == 34'(job.length) &&
+        assert (level[2:0] == 0 && 34'(passed_q) + 34'(level >> 3) + 34'(left) == 34'(job.length) &&
                 dut.u_stream.has_lane_q == (left >= 8) && dut.u_stream.has_byte_q == (left != 0));
       end
       if (encodes_to_memory(job)) begin

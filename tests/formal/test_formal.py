@@ -17,7 +17,7 @@ PARTS = {
     "stream": (4, ["dispatch"]),
     "encoder": (1, ["stream"]),
     "master": (1, ["stream", "encoder"]),
-    "bus": (2, ["dispatch", "stream"]),
+    "bus": (2, ["dispatch", "stream", "master"]),
     "lanes": (2, ["dispatch", "stream"]),
 }
 # These may take any value in any cycle. That covers all data, so no datapath is left in the proof.
@@ -77,9 +77,10 @@ def test_the_modular_sums(tmp_path):
         ("dispatch", "dispatch", "(conflict_q && stream_busy_i)", "0"),
         ("dispatch", "checker", "spans_o[i].limit > 13'(", "spans_o[i].limit > 1 + 13'("),
         ("stream", "decoder", "pairs_q >= wanted", "pairs_q == wanted"),
-        ("encoder", "encoder", "rows_left_q != 0 && !requested_q", "!requested_q"),
+        ("encoder", "encoder", "active_i && rows_left_q != 0 &&", "active_i &&"),
         ("master", "bus_master", "ends ? left_q[2:0] : to_word_end", "to_word_end"),
         ("bus", "registers", "wbs_ack_o <= request &&", "wbs_ack_o <= free_i != 0 && request &&"),
+        ("bus", "bus_master", "? EndOfBurst : Single", "? Single : Single"),
         ("lanes", "sequencer", "row_of(job_i.count) - 1", "row_of(job_i.count) + 1"),
     ],
 )

@@ -23,7 +23,7 @@ def planted(folder, unit, right, wrong):
 @pytest.mark.parametrize(
     ("unit", "right", "wrong"),
     [
-        ("gearbox", "level_d == 64", "level_d == 65"),
+        ("gearbox", "|level_d[5:0]", "|level_d[5:1]"),
         pytest.param("queue", "push_i && free_o != 0", "push_i", marks=slow),
         pytest.param("sponge", "walk_byte_i != 0", "1", marks=slow),
         pytest.param("butterfly", "(x[0] ?", "(x[1] ?", marks=slow),

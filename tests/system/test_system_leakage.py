@@ -22,8 +22,8 @@ def leakage(folder, *arguments):
 
 def first_order(name, traces, **options):
     target, test = Target(EXPERIMENTS[name], **options), ttest.FirstOrder()
-    for batch, recorded in target.batches(0, traces):
-        test.add(recorded, batch.classes)
+    for batch in target.batches(0, traces):
+        test.add(target.windows(batch), batch.classes)
     return campaign.report(target, test.statistic())
 
 
@@ -48,7 +48,7 @@ def test_a_shares_high_bits_overwrite_nothing_of_the_other_share():
 def test_every_unit_is_seen_to_leak_without_masks():
     target, test = Target(EXPERIMENTS["uniform"], masks_off=True), ttest.FirstOrder()
     batch = target.batch(0, 40)
-    test.add(target.record(batch), batch.classes)
+    test.add(target.windows(batch), batch.classes)
     statistic = test.statistic()
     assert target.channels == ["cpu", "bus", "lanes", "slots", "codec", "sponge"]
     assert (abs(statistic.t).max(axis=0) > statistic.threshold).all()
@@ -88,19 +88,20 @@ def test_a_leak_is_located_and_fails_the_command(tmp_path, monkeypatch):
 
 def test_a_campaign_resumes_with_new_traces_and_only_on_the_same_code(tmp_path, monkeypatch):
     target, firsts = Target(EXPERIMENTS["refresh"], masks_off=True), []
-    batch = target.batch
+    batch, advanced = target.batch, []
     monkeypatch.setattr(target, "batch", lambda at, count: firsts.append(at) or batch(at, count))
-    short = campaign.run(target, 100, tmp_path, keep=0)
-    long = campaign.run(target, 400, tmp_path, keep=0)
-    assert campaign.run(target, 400, tmp_path, keep=0).traces == 400
+    short = campaign.run(target, 100, tmp_path, 0, advanced.append)
+    long = campaign.run(target, 400, tmp_path, 0, advanced.append)
+    assert campaign.run(target, 400, tmp_path, 0, advanced.append).traces == 400
     assert firsts == [0, 100]
+    assert advanced == [0, 100, 100, 300, 400]
     leaking = (abs(short.t) > 10) & (abs(short.t) < 1000)
     assert np.median(long.t[leaking] / short.t[leaking]) == pytest.approx(2, rel=0.15)
 
     target.identity = "other firmware"
-    assert campaign.run(target, 40, tmp_path, keep=0).traces == 40
+    assert campaign.run(target, 40, tmp_path, 0, advanced.append).traces == 40
     (tmp_path / "t.npz").write_bytes(b"PK\x03\x04 cut short")
-    assert campaign.run(target, 60, tmp_path, keep=0).traces == 60
+    assert campaign.run(target, 60, tmp_path, 0, advanced.append).traces == 60
 
 
 def test_the_threshold_grows_with_the_trace():

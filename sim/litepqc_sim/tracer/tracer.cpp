@@ -182,6 +182,10 @@ int tracer_advance(Tracer *tracer, uint32_t cycles) {
     return -1;
 }
 
+const void *tracer_saved(Tracer *tracer) {
+    return tracer->saved.data();
+}
+
 void tracer_rewind(Tracer *tracer) {
     std::memcpy(static_cast<void *>(tracer->soc.rootp), tracer->saved.data(), tracer->saved.size());
 }

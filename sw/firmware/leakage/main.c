@@ -95,12 +95,14 @@ int main(void) {
     for (;;) {
         /* A gadget finds the host's masks in the pool. An attempt draws its own. */
         m->next = run != attempt ? m->pool : m->pool_end;
+        m->masks = 0;
         raise_trigger();
         mailbox.result = run(call);
         if (mailbox.power != 0 || mailbox.q != 0) {
             lpqc_call_wait(&ctx);
         }
         mailbox.status = ctx.status_;
+        mailbox.nonces = m->masks;
         lower_trigger();
     }
 }

@@ -18,7 +18,7 @@ typedef struct {
     /* Where the inputs of a trace go, in bytes from the mailbox's start. */
     uint32_t x_at, y_at, seeds_at, streams_at, pool_at;
     /* What a trace leaves. All of it is public. */
-    uint32_t status, result, output[TARGET_OUTPUT_WORDS];
+    uint32_t status, result, nonces, output[TARGET_OUTPUT_WORDS];
 
     lpqc_sponge_ streams[MOST_SHARES];
     _Alignas(32) uint32_t x[TARGET_OPERAND_WORDS], y[TARGET_OPERAND_WORDS];

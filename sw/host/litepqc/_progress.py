@@ -1,16 +1,21 @@
 """Progress on standard error: a bar on a terminal, and a line now and then in a log."""
 
-import itertools
 import sys
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 _LOG_SECONDS = 10
 
 
+class Advance(Protocol):
+    def __call__(self, step: str, count: int = 1) -> None: ...
+
+
 @contextmanager
-def progress(title: str, total: int) -> Iterator[Callable[[str], None]]:
+def progress(title: str, total: int) -> Iterator[Advance]:
     """Gives a function for any thread to call after each step, with what that step was."""
     if not sys.stderr.isatty():
         yield _logger(title, total)
@@ -21,17 +26,18 @@ def progress(title: str, total: int) -> Iterator[Callable[[str], None]]:
     columns = (title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}")
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=total)
-        yield lambda step: bar.update(task, advance=1, description=step)
+        yield lambda step, count=1: bar.update(task, advance=count, description=step)
 
 
-def _logger(title: str, total: int) -> Callable[[str], None]:
-    count, last = itertools.count(1), time.monotonic()
+def _logger(title: str, total: int) -> Advance:
+    done, last, lock = 0, time.monotonic(), threading.Lock()
 
-    def advance(step: str) -> None:
-        nonlocal last
-        done = next(count)
-        if time.monotonic() - last >= _LOG_SECONDS:
-            last = time.monotonic()
-            print(f"{title}: {done} of {total}, {step}", file=sys.stderr)
+    def advance(step: str, count: int = 1) -> None:
+        nonlocal done, last
+        with lock:
+            done += count
+            if time.monotonic() - last >= _LOG_SECONDS:
+                last = time.monotonic()
+                print(f"{title}: {done} of {total}, {step}", file=sys.stderr)
 
     return advance

@@ -63,7 +63,7 @@ uint8_t *lpqc_call_borrow(lpqc_context *ctx, size_t len) {
     return start;
 }
 
-static uint32_t take_flags(lpqc_context *ctx, int last) {
+INLINE uint32_t take_flags(lpqc_context *ctx, int last) {
     ctx->ops_->sync(ctx, last);
     const uint32_t flags = ctx->flags_;
     ctx->flags_ = 0;
@@ -95,6 +95,11 @@ lpqc_status lpqc_call_end(lpqc_context *ctx) {
         (void)lpqc_call_settle(ctx);
     }
     lpqc_wipe(ctx->scratch_, ctx->scratch_len_ + ctx->borrowed_);
+#ifdef LPQC_ENGINE
+    if (ctx->ops_ == &lpqc_engine_ops) {
+        lpqc_engine_end(ctx);
+    }
+#endif
     ctx->busy_ = 0;
     return ctx->status_;
 }

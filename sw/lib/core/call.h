@@ -37,7 +37,7 @@ uint8_t *lpqc_call_borrow(lpqc_context *ctx, size_t len);
  * secret as what they tested. A loop that depends on results must also end on call_failed. */
 uint32_t lpqc_call_sync(lpqc_context *ctx);
 
-/* The same, when no operation follows: the back end wipes itself in the same wait. */
+/* The same, when no operation follows: the back end goes on to wipe itself. */
 uint32_t lpqc_call_settle(lpqc_context *ctx);
 
 /* Completes the operations so far, and leaves the flags for the next sync. */

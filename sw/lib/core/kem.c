@@ -16,11 +16,11 @@ size_t lpqc_kem_workspace_len(const lpqc_kem *kem) {
     return lpqc_call_workspace_len(kem->ring, kem->polys, kem->scratch_len + expanded);
 }
 
-static int is_one_use(const lpqc_kem *kem) {
+INLINE int is_one_use(const lpqc_kem *kem) {
     return kem != NULL && kem->info.one_use;
 }
 
-static lpqc_status begin(lpqc_context *ctx, const lpqc_kem *kem, int lengths_fit, size_t extra) {
+INLINE lpqc_status begin(lpqc_context *ctx, const lpqc_kem *kem, int lengths_fit, size_t extra) {
     if (!lengths_fit) {
         return LPQC_ERR_LENGTH;
     }

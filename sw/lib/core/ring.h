@@ -9,6 +9,7 @@
 #ifndef LPQC_RING_H
 #define LPQC_RING_H
 
+#include "core/inline.h"
 #include "core/small.h"
 #include "litepqc/context.h"
 
@@ -52,6 +53,8 @@ typedef uint32_t poly;
  * poly_prepare, to be multiplied by. Only the poly_mac operations can read it. */
 typedef uint32_t factor;
 
+#define RING_SEED_LEN 32U
+
 /* Four sticky verdicts, which call_sync returns as bits. */
 #define FLAG(index) ((uint32_t)(index) << 30)
 
@@ -71,15 +74,15 @@ typedef uint32_t factor;
 #define SHA3_256 (SPONGE_RATE(136) | SPONGE_SUFFIX(0x06))
 #define SHA3_512 (SPONGE_RATE(72) | SPONGE_SUFFIX(0x06))
 
-static inline uint32_t sponge_tail_bytes(uint32_t how) {
+INLINE uint32_t sponge_tail_bytes(uint32_t how) {
     return (how >> 6) & 7;
 }
 
-static inline uint32_t sponge_rate_bytes(uint32_t how) {
+INLINE uint32_t sponge_rate_bytes(uint32_t how) {
     return ((how >> 9) & 31) << 3;
 }
 
-static inline uint8_t sponge_suffix(uint32_t how) {
+INLINE uint8_t sponge_suffix(uint32_t how) {
     return (uint8_t)(how >> 16);
 }
 
@@ -107,11 +110,11 @@ typedef struct {
     const poly_rounding *rounding;
 } poly_format;
 
-static inline uint32_t format_bits(const poly_format *format) {
+INLINE uint32_t format_bits(const poly_format *format) {
     return (format->layout >> 16) & 63;
 }
 
-static inline uint32_t format_stride(const poly_format *format) {
+INLINE uint32_t format_stride(const poly_format *format) {
     return (format->layout >> 24) & 63;
 }
 
@@ -125,7 +128,6 @@ typedef struct {
 } poly_sampling;
 
 /* A polynomial in runs of `len` coefficients, a multiple of 32, each from a stream of its own. */
-#define RUN_SEED_LEN 32U
 typedef struct {
     poly_format format; /* with no rounding and no FORMAT_CHECK */
     uint32_t how;       /* with SPONGE_WHOLE and a tail, whose last byte counts the runs */
@@ -133,7 +135,7 @@ typedef struct {
 } poly_runs;
 
 /* What the next run adds to the tail. */
-static inline uint32_t runs_step(const poly_runs *runs) {
+INLINE uint32_t runs_step(const poly_runs *runs) {
     return 1U << ((8 * sponge_tail_bytes(runs->how) - 8) & 31);
 }
 
@@ -150,7 +152,7 @@ typedef struct lpqc_ops {
     /* Takes the back end for ctx->ring_ (null for the sponge alone) and ctx->polys_ slots. */
     lpqc_status (*begin)(lpqc_context *ctx);
     /* Completes every operation, and moves the flags to ctx->flags_. With `last` it also wipes all
-     * that the back end holds, and lets it go. */
+     * that the back end holds, by the time that the call ends. */
     void (*sync)(lpqc_context *ctx, int last);
     /* Raises ctx->polys_ as near to `most` as there is room. Returns the error for too little. */
     lpqc_status (*grow)(lpqc_context *ctx, uint32_t most);
@@ -162,6 +164,7 @@ typedef struct lpqc_ops {
     void (*squeeze_compare)(lpqc_context *ctx, const uint8_t *expected, size_t len, uint32_t flag);
     void (*load)(lpqc_context *ctx, const lpqc_sponge_ *saved);
     void (*store)(lpqc_context *ctx, lpqc_sponge_ *saved);
+    void (*copy_seed)(lpqc_context *ctx, uint8_t *out, const uint8_t *in);
 
     void (*decode)(lpqc_context *ctx, poly dst, const poly_format *format, const uint8_t *in);
     int (*sample)(lpqc_context *ctx, poly_sampling *sampling, size_t len);
@@ -195,155 +198,160 @@ typedef struct lpqc_ops {
 
 /* Later operations work in this ring, of the chain that the call began with. Slots keep their
  * numbers, so one that is read must hold only numbers below the new q. */
-static inline void ring_select(lpqc_context *ctx, const lpqc_ring *ring) {
+INLINE void ring_select(lpqc_context *ctx, const lpqc_ring *ring) {
     ctx->ring_ = ring;
     if (ctx->ops_->change_ring != NULL) {
         ctx->ops_->change_ring(ctx);
     }
 }
 
-static inline void sponge_absorb(lpqc_context *ctx, uint32_t how, const uint8_t *in, size_t len,
+INLINE void sponge_absorb(lpqc_context *ctx, uint32_t how, const uint8_t *in, size_t len,
                                  uint32_t tail) {
     ctx->ops_->absorb(ctx, how, in, len, tail);
 }
 
-static inline void sponge_squeeze(lpqc_context *ctx, uint8_t *out, size_t len) {
+INLINE void sponge_squeeze(lpqc_context *ctx, uint8_t *out, size_t len) {
     ctx->ops_->squeeze(ctx, out, len);
 }
 
 /* Raises `flag` unless the next bytes are `expected`, in constant time. */
-static inline void sponge_compare(lpqc_context *ctx, const uint8_t *expected, size_t len,
+INLINE void sponge_compare(lpqc_context *ctx, const uint8_t *expected, size_t len,
                                   uint32_t flag) {
     ctx->ops_->squeeze_compare(ctx, expected, len, flag);
 }
 
 /* Goes on from saved lanes, at their rate_ and position_ in bytes. A block that is used up counts
  * as permuted, so the position is below the rate. */
-static inline void sponge_load(lpqc_context *ctx, const lpqc_sponge_ *saved) {
+INLINE void sponge_load(lpqc_context *ctx, const lpqc_sponge_ *saved) {
     ctx->ops_->load(ctx, saved);
 }
 
 /* Saves the lanes alone: the caller keeps count of the position. It must load or start next. */
-static inline void sponge_store(lpqc_context *ctx, lpqc_sponge_ *saved) {
+INLINE void sponge_store(lpqc_context *ctx, lpqc_sponge_ *saved) {
     ctx->ops_->store(ctx, saved);
 }
 
-static inline void poly_decode(lpqc_context *ctx, poly dst, const poly_format *format,
+/* Copies RING_SEED_LEN bytes that an operation wrote, with no wait. The ring's q is above 255. */
+INLINE void seed_copy(lpqc_context *ctx, uint8_t *out, const uint8_t *in) {
+    ctx->ops_->copy_seed(ctx, out, in);
+}
+
+INLINE void poly_decode(lpqc_context *ctx, poly dst, const poly_format *format,
                                const uint8_t *in) {
     ctx->ops_->decode(ctx, dst, format, in);
 }
 
-/* Each stream absorbs the seed, of RUN_SEED_LEN bytes, and then its tail. The first has `tail`. */
-static inline void poly_decode_runs(lpqc_context *ctx, poly dst, const poly_runs *runs,
+/* Each stream absorbs the seed, of RING_SEED_LEN bytes, and then its tail. The first has `tail`. */
+INLINE void poly_decode_runs(lpqc_context *ctx, poly dst, const poly_runs *runs,
                                     const uint8_t *seed, uint32_t tail) {
     ctx->ops_->decode_runs(ctx, dst, runs, seed, tail);
 }
 
 /* Goes on filling the slots from the sponge's next `len` bytes, which are whole fields, and returns
  * whether they are full; that is public. Until then only sponge operations may come between. */
-static inline int poly_sample(lpqc_context *ctx, poly_sampling *sampling, size_t len) {
+INLINE int poly_sample(lpqc_context *ctx, poly_sampling *sampling, size_t len) {
     return ctx->ops_->sample(ctx, sampling, len);
 }
 
-static inline void poly_encode(lpqc_context *ctx, uint8_t *out, const poly_format *format,
+INLINE void poly_encode(lpqc_context *ctx, uint8_t *out, const poly_format *format,
                                poly src) {
     ctx->ops_->encode(ctx, out, format, src);
 }
 
 /* Raises `flag` unless src encodes to `expected`, in constant time. */
-static inline void poly_compare(lpqc_context *ctx, const uint8_t *expected,
+INLINE void poly_compare(lpqc_context *ctx, const uint8_t *expected,
                                 const poly_format *format, poly src, uint32_t flag) {
     ctx->ops_->encode_compare(ctx, expected, format, src, flag);
 }
 
-static inline void poly_ntt(lpqc_context *ctx, poly dst, poly src) {
+INLINE void poly_ntt(lpqc_context *ctx, poly dst, poly src) {
     ctx->ops_->ntt(ctx, dst, src);
 }
 
 /* The exact inverse. */
-static inline void poly_intt(lpqc_context *ctx, poly dst, poly src) {
+INLINE void poly_intt(lpqc_context *ctx, poly dst, poly src) {
     ctx->ops_->intt(ctx, dst, src);
 }
 
 /* For a ring with twists. In natural order, entry i of a transform is the value at zeta^-(2i + 1).
  * This reads the coefficients of src in bit-reversed order. */
-static inline void poly_ntt_natural(lpqc_context *ctx, poly dst, poly src) {
+INLINE void poly_ntt_natural(lpqc_context *ctx, poly dst, poly src) {
     ctx->ops_->ntt_natural(ctx, dst, src);
 }
 
 /* The inverse, except that it writes the coefficients in order. */
-static inline void poly_intt_natural(lpqc_context *ctx, poly dst, poly src) {
+INLINE void poly_intt_natural(lpqc_context *ctx, poly dst, poly src) {
     ctx->ops_->intt_natural(ctx, dst, src);
 }
 
 #if LPQC_SMALL
 /* Puts 16-bit coefficients in bit-reversed order. */
-static inline void poly_reverse(lpqc_context *ctx, poly slot) {
+INLINE void poly_reverse(lpqc_context *ctx, poly slot) {
     ctx->ops_->reverse(ctx, slot);
 }
 #endif
 
 /* src is dst, or lies outside the factor's slots. */
-static inline void poly_prepare(lpqc_context *ctx, factor dst, poly src) {
+INLINE void poly_prepare(lpqc_context *ctx, factor dst, poly src) {
     ctx->ops_->prepare(ctx, dst, src);
 }
 
 /* dst =, += or -= a * b, in the transform domain. dst is not b, and with pairs not a. Without
  * pairs, a may be a factor too, and then so is the product. */
-static inline void poly_mac(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t mode) {
+INLINE void poly_mac(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t mode) {
     ctx->ops_->mac(ctx, dst, a, b, mode);
 }
 
 /* The same, with a decoded on the way. */
-static inline void poly_mac_decoded(lpqc_context *ctx, poly dst, const poly_format *format,
+INLINE void poly_mac_decoded(lpqc_context *ctx, poly dst, const poly_format *format,
                                     const uint8_t *in, factor b, uint32_t mode) {
     ctx->ops_->mac_decoded(ctx, dst, format, in, b, mode);
 }
 
 /* poly_mac for the sum of (a + i) * (b + i) over 1 to 16 terms for q < 2^14, or over 1 to 4 for
  * 2^29 <= q < 2^31. The ring has no pairs, and dst is none of these slots. */
-static inline void poly_dot(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t terms,
+INLINE void poly_dot(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t terms,
                             uint32_t mode) {
     ctx->ops_->dot(ctx, dst, a, b, terms, mode);
 }
 
 /* dst = a + b for POLY_ADD, or a - b for POLY_SUBTRACT. */
-static inline void poly_add(lpqc_context *ctx, poly dst, poly a, poly b, uint32_t mode) {
+INLINE void poly_add(lpqc_context *ctx, poly dst, poly a, poly b, uint32_t mode) {
     ctx->ops_->add(ctx, dst, a, b, mode);
 }
 
 /* dst += or -= a polynomial that is decoded on the way. */
-static inline void poly_add_decoded(lpqc_context *ctx, poly dst, const poly_format *format,
+INLINE void poly_add_decoded(lpqc_context *ctx, poly dst, const poly_format *format,
                                     const uint8_t *in, uint32_t mode) {
     ctx->ops_->add_decoded(ctx, dst, format, in, mode);
 }
 
 /* dst = a + scalar * b, for a public scalar in [0, q). b may hold any numbers that fit a slot. */
-static inline void poly_add_scaled(lpqc_context *ctx, poly dst, poly a, poly b, uint32_t scalar) {
+INLINE void poly_add_scaled(lpqc_context *ctx, poly dst, poly a, poly b, uint32_t scalar) {
     ctx->ops_->add_scaled(ctx, dst, a, b, scalar);
 }
 
 /* Each coefficient x becomes constant + scalar * x, for public numbers in [0, q). x may be any
  * number that a slot holds. */
-static inline void poly_scale(lpqc_context *ctx, poly dst, poly src, uint32_t scalar,
+INLINE void poly_scale(lpqc_context *ctx, poly dst, poly src, uint32_t scalar,
                               uint32_t constant) {
     ctx->ops_->scale(ctx, dst, src, scalar, constant);
 }
 
 /* Each coefficient x becomes |x - centre|, over the integers, for a centre in [1, q). */
-static inline void poly_distance(lpqc_context *ctx, poly dst, poly src, uint32_t centre) {
+INLINE void poly_distance(lpqc_context *ctx, poly dst, poly src, uint32_t centre) {
     ctx->ops_->distance(ctx, dst, src, centre);
 }
 
 /* The results must be below q. */
-static inline void poly_round(lpqc_context *ctx, poly dst, poly src,
+INLINE void poly_round(lpqc_context *ctx, poly dst, poly src,
                               const poly_rounding *rounding) {
     ctx->ops_->round(ctx, dst, src, rounding);
 }
 
 /* Raises `flag` unless every coefficient lies strictly between -bound and bound, in constant time.
  * The bound is from 1 to (q + 1) / 2. */
-static inline void poly_check_norm(lpqc_context *ctx, poly src, uint32_t bound, uint32_t flag) {
+INLINE void poly_check_norm(lpqc_context *ctx, poly src, uint32_t bound, uint32_t flag) {
     ctx->ops_->check_norm(ctx, src, bound, flag);
 }
 

@@ -39,7 +39,14 @@ NOINLINE void lpqc_wipe_stack_to(size_t depth) {
 void lpqc_select(uint8_t *out, const uint8_t *zero, const uint8_t *one, size_t len,
                  uint32_t choice) {
     const uint32_t mask = opaque(0U - choice);
-    for (size_t i = 0; i < len; i++) {
+    size_t i = 0;
+    if ((((uintptr_t)out | (uintptr_t)zero | (uintptr_t)one) & (sizeof(word) - 1)) == 0) {
+        for (; len - i >= sizeof(word); i += sizeof(word)) {
+            const uint32_t a = *(const word *)(zero + i), b = *(const word *)(one + i);
+            *(word *)(out + i) = a ^ ((a ^ b) & mask);
+        }
+    }
+    for (; i < len; i++) {
         out[i] = (uint8_t)(zero[i] ^ ((zero[i] ^ one[i]) & mask));
     }
 }

@@ -21,20 +21,22 @@ SAME(POLY_SUBTRACT, COMMAND_ADD | COMMAND_SUBTRACT);
 
 #define ENCODE_OPTIONS (COMMAND_BITS(63) | COMMAND_NEGATE | COMMAND_FLIP)
 
-static void absorb(lpqc_context *ctx, uint32_t how, const uint8_t *in, size_t len, uint32_t tail) {
-    const uintptr_t base = engine_reserve(ctx, 1);
+HOT static void absorb(lpqc_context *ctx, uint32_t how, const uint8_t *in, size_t len, uint32_t tail) {
+    const uintptr_t base = engine_base(ctx);
     engine_bytes(ctx, base, in, len);
     lpqc_port_write(base, REG_TAIL, tail);
     lpqc_port_write(base, REG_COMMAND, OP_ABSORB | how);
+    engine_pay(ctx, 1);
 }
 
-static void transfer(lpqc_context *ctx, const void *bytes, size_t len, uint32_t command) {
-    const uintptr_t base = engine_reserve(ctx, 1);
+HOT static void transfer(lpqc_context *ctx, const void *bytes, size_t len, uint32_t command) {
+    const uintptr_t base = engine_base(ctx);
     engine_bytes(ctx, base, bytes, len);
     lpqc_port_write(base, REG_COMMAND, command);
+    engine_pay(ctx, 1);
 }
 
-static void squeeze(lpqc_context *ctx, uint8_t *out, size_t len) {
+HOT static void squeeze(lpqc_context *ctx, uint8_t *out, size_t len) {
     transfer(ctx, out, len, OP_SQUEEZE);
 }
 
@@ -51,7 +53,22 @@ static void store(lpqc_context *ctx, lpqc_sponge_ *saved) {
     transfer(ctx, saved->lanes_, ENGINE_STATE_BYTES, OP_STORE);
 }
 
-DRIVER_INLINE void issue_round(const lpqc_context *ctx, uintptr_t base, uint32_t slots,
+/* Through one granule of a spare slot, a byte to a coefficient. */
+static void copy_seed(lpqc_context *ctx, uint8_t *out, const uint8_t *in) {
+    SAME(RING_SEED_LEN, ENGINE_GRANULE);
+    const uintptr_t base = engine_base(ctx);
+    const poly spare = engine_next_spare(ctx);
+    lpqc_port_write(base, REG_COUNT, 1);
+    lpqc_port_write(base, REG_OFFSET, 0);
+    engine_bytes(ctx, base, in, RING_SEED_LEN);
+    engine_run(ctx, base, OP_DECODE | FORMAT_PACKED(8), POLYS_D(spare));
+    lpqc_port_write(base, REG_ADDRESS, lpqc_port_address(out, RING_SEED_LEN));
+    engine_run(ctx, base, OP_ENCODE | COMMAND_BITS(8), POLYS_A(spare));
+    lpqc_port_write(base, REG_COUNT, ctx->backend_.engine_.granules_);
+    engine_pay(ctx, 2);
+}
+
+INLINE void issue_round(const lpqc_context *ctx, uintptr_t base, uint32_t slots,
                                const poly_rounding *rounding, uint32_t options) {
     lpqc_port_write(base, REG_OFFSET, rounding->offset);
     lpqc_port_write(base, REG_FACTOR, rounding->factor);
@@ -60,7 +77,7 @@ DRIVER_INLINE void issue_round(const lpqc_context *ctx, uintptr_t base, uint32_t
 }
 
 /* At most two commands. */
-DRIVER_INLINE void issue_decode(const lpqc_context *ctx, uintptr_t base, poly dst,
+INLINE void issue_decode(const lpqc_context *ctx, uintptr_t base, poly dst,
                                 const poly_format *format, const uint8_t *in) {
     uint32_t command = OP_DECODE | format->layout;
     const uint32_t len = engine_decoded_len(ctx->ring_->n, format);
@@ -78,20 +95,21 @@ DRIVER_INLINE void issue_decode(const lpqc_context *ctx, uintptr_t base, poly ds
     }
 }
 
-DRIVER_INLINE void issue_mac(const lpqc_context *ctx, uintptr_t base, poly dst, poly a, factor b,
+INLINE void issue_mac(const lpqc_context *ctx, uintptr_t base, poly dst, poly a, factor b,
                              uint32_t mode) {
     const uint32_t pairs = (ctx->ring_->factor_slots - 1) * COMMAND_PAIRS;
     engine_run(ctx, base, OP_MULTIPLY | pairs | mode, POLYS_D(dst) | POLYS_A(a) | POLYS_B(b));
 }
 
-DRIVER_INLINE void issue_add(const lpqc_context *ctx, uintptr_t base, poly dst, poly a, poly b,
+INLINE void issue_add(const lpqc_context *ctx, uintptr_t base, poly dst, poly a, poly b,
                              uint32_t mode, uint32_t scalar_times_r) {
     lpqc_port_write(base, REG_FACTOR, scalar_times_r);
     engine_run(ctx, base, OP_LINEAR | mode, POLYS_D(dst) | POLYS_A(b) | POLYS_B(a));
 }
 
-static void decode(lpqc_context *ctx, poly dst, const poly_format *format, const uint8_t *in) {
-    issue_decode(ctx, engine_reserve(ctx, 2), dst, format, in);
+HOT static void decode(lpqc_context *ctx, poly dst, const poly_format *format, const uint8_t *in) {
+    issue_decode(ctx, engine_base(ctx), dst, format, in);
+    engine_pay(ctx, 2);
 }
 
 static int sample(lpqc_context *ctx, poly_sampling *sampling, size_t len) {
@@ -112,9 +130,9 @@ static int sample(lpqc_context *ctx, poly_sampling *sampling, size_t len) {
 }
 
 /* `options` says what becomes of the bytes. */
-static void encode_as(lpqc_context *ctx, const uint8_t *bytes, const poly_format *format, poly src,
+HOT static void encode_as(lpqc_context *ctx, const uint8_t *bytes, const poly_format *format, poly src,
                       uint32_t options) {
-    const uintptr_t base = engine_reserve(ctx, 2);
+    const uintptr_t base = engine_base(ctx);
     if (format->rounding != NULL) {
         const poly rounded = engine_next_spare(ctx);
         issue_round(ctx, base, POLYS_D(rounded) | POLYS_A(src), format->rounding, 0);
@@ -124,34 +142,36 @@ static void encode_as(lpqc_context *ctx, const uint8_t *bytes, const poly_format
     lpqc_port_write(base, REG_ADDRESS, lpqc_port_address(bytes, len));
     lpqc_port_write(base, REG_OFFSET, format->offset);
     engine_run(ctx, base, OP_ENCODE | options | (format->layout & ENCODE_OPTIONS), POLYS_A(src));
+    engine_pay(ctx, 2);
 }
 
-static void encode(lpqc_context *ctx, uint8_t *out, const poly_format *format, poly src) {
+HOT static void encode(lpqc_context *ctx, uint8_t *out, const poly_format *format, poly src) {
     encode_as(ctx, out, format, src, out == SPONGE ? COMMAND_SPONGE : 0);
 }
 
-static void encode_compare(lpqc_context *ctx, const uint8_t *expected, const poly_format *format,
+HOT static void encode_compare(lpqc_context *ctx, const uint8_t *expected, const poly_format *format,
                            poly src, uint32_t flag) {
     encode_as(ctx, expected, format, src, COMMAND_COMPARE | flag);
 }
 
-static void transform(lpqc_context *ctx, poly dst, poly src, uint32_t direction) {
-    const uintptr_t base = engine_reserve(ctx, 1);
+HOT static void transform(lpqc_context *ctx, poly dst, poly src, uint32_t direction) {
+    const uintptr_t base = engine_base(ctx);
     engine_run(ctx, base, OP_NTT | direction | COMMAND_LAYERS(ctx->ring_->layers) | COMMAND_ROOT(1),
                POLYS_D(dst) | POLYS_A(src) | POLYS_B(ctx->ring_->position));
+    engine_pay(ctx, 1);
 }
 
-static void ntt(lpqc_context *ctx, poly dst, poly src) {
+HOT static void ntt(lpqc_context *ctx, poly dst, poly src) {
     transform(ctx, dst, src, 0);
 }
 
-static void intt(lpqc_context *ctx, poly dst, poly src) {
+HOT static void intt(lpqc_context *ctx, poly dst, poly src) {
     transform(ctx, dst, src, COMMAND_INVERSE);
 }
 
 /* A factor is b R, which cancels the product's 1 / R. With pairs, X b R follows it. */
-static void prepare(lpqc_context *ctx, factor dst, poly src) {
-    const uintptr_t base = engine_reserve(ctx, 2);
+HOT static void prepare(lpqc_context *ctx, factor dst, poly src) {
+    const uintptr_t base = engine_base(ctx);
     const lpqc_ring *ring = ctx->ring_;
     lpqc_port_write(base, REG_OFFSET, 0);
     lpqc_port_write(base, REG_FACTOR, ring->r_squared);
@@ -163,47 +183,64 @@ static void prepare(lpqc_context *ctx, factor dst, poly src) {
                             POLYS_B((1U << ring->layers) / ENGINE_GRANULE));
         lpqc_port_write(base, REG_COMMAND, OP_MULTIPLY | COMMAND_SWAP | COMMAND_TABLE);
     }
+    engine_pay(ctx, 2);
 }
 
-static void mac(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t mode) {
-    issue_mac(ctx, engine_reserve(ctx, 1), dst, a, b, mode);
+HOT static void mac(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t mode) {
+    issue_mac(ctx, engine_base(ctx), dst, a, b, mode);
+    engine_pay(ctx, 1);
 }
 
-static void mac_decoded(lpqc_context *ctx, poly dst, const poly_format *format, const uint8_t *in,
+HOT static void mac_decoded(lpqc_context *ctx, poly dst, const poly_format *format, const uint8_t *in,
                         factor b, uint32_t mode) {
-    const uintptr_t base = engine_reserve(ctx, 3);
+    const uintptr_t base = engine_base(ctx);
     const poly a = engine_next_spare(ctx);
     issue_decode(ctx, base, a, format, in);
     issue_mac(ctx, base, dst, a, b, mode);
+    engine_pay(ctx, 3);
 }
 
-static void add(lpqc_context *ctx, poly dst, poly a, poly b, uint32_t mode) {
-    issue_add(ctx, engine_reserve(ctx, 1), dst, a, b, mode, ctx->ring_->r);
+HOT static void add(lpqc_context *ctx, poly dst, poly a, poly b, uint32_t mode) {
+    issue_add(ctx, engine_base(ctx), dst, a, b, mode, ctx->ring_->r);
+    engine_pay(ctx, 1);
 }
 
-static void add_decoded(lpqc_context *ctx, poly dst, const poly_format *format, const uint8_t *in,
+HOT static void add_decoded(lpqc_context *ctx, poly dst, const poly_format *format, const uint8_t *in,
                         uint32_t mode) {
-    const uintptr_t base = engine_reserve(ctx, 3);
+    const uintptr_t base = engine_base(ctx);
     const poly b = engine_next_spare(ctx);
     issue_decode(ctx, base, b, format, in);
     issue_add(ctx, base, dst, dst, b, mode, ctx->ring_->r);
+    engine_pay(ctx, 3);
 }
 
-static void add_scaled(lpqc_context *ctx, poly dst, poly a, poly b, uint32_t scalar) {
+HOT static void add_scaled(lpqc_context *ctx, poly dst, poly a, poly b, uint32_t scalar) {
     const uint32_t scalar_times_r = engine_times_r(ctx->ring_, scalar);
-    issue_add(ctx, engine_reserve(ctx, 1), dst, a, b, POLY_ADD, scalar_times_r);
+    issue_add(ctx, engine_base(ctx), dst, a, b, POLY_ADD, scalar_times_r);
+    engine_pay(ctx, 1);
 }
 
-static void round_poly(lpqc_context *ctx, poly dst, poly src, const poly_rounding *rounding) {
-    issue_round(ctx, engine_reserve(ctx, 1), POLYS_D(dst) | POLYS_A(src), rounding, 0);
+HOT static void scale(lpqc_context *ctx, poly dst, poly src, uint32_t scalar, uint32_t constant) {
+    const uintptr_t base = engine_base(ctx);
+    lpqc_port_write(base, REG_OFFSET, constant);
+    /* Masking clears a slot this way, between any two shares. */
+    lpqc_port_write(base, REG_FACTOR, scalar != 0 ? engine_times_r(ctx->ring_, scalar) : 0);
+    engine_run(ctx, base, OP_LINEAR, POLYS_D(dst) | POLYS_A(src));
+    engine_pay(ctx, 1);
+}
+
+HOT static void round_poly(lpqc_context *ctx, poly dst, poly src, const poly_rounding *rounding) {
+    issue_round(ctx, engine_base(ctx), POLYS_D(dst) | POLYS_A(src), rounding, 0);
+    engine_pay(ctx, 1);
 }
 
 /* Moved up by bound - 1, the good values are those below 2 bound - 1; the others carry into bit 32.
  */
-static void check_norm(lpqc_context *ctx, poly src, uint32_t bound, uint32_t flag) {
+HOT static void check_norm(lpqc_context *ctx, poly src, uint32_t bound, uint32_t flag) {
     const poly_rounding carry = {bound == 1 ? 0 : ctx->ring_->q - (bound - 1), 1, 1 - 2 * bound,
                                  32};
-    issue_round(ctx, engine_reserve(ctx, 1), POLYS_A(src), &carry, COMMAND_TEST | flag);
+    issue_round(ctx, engine_base(ctx), POLYS_A(src), &carry, COMMAND_TEST | flag);
+    engine_pay(ctx, 1);
 }
 
 const lpqc_ops lpqc_engine_ops = {
@@ -216,6 +253,7 @@ const lpqc_ops lpqc_engine_ops = {
     .squeeze_compare = squeeze_compare,
     .load = load,
     .store = store,
+    .copy_seed = copy_seed,
     .decode = decode,
     .sample = sample,
     .encode = encode,
@@ -230,7 +268,7 @@ const lpqc_ops lpqc_engine_ops = {
     .add_scaled = add_scaled,
     .round = round_poly,
     .check_norm = check_norm,
-    .scale = lpqc_engine_scale,
+    .scale = scale,
     .distance = lpqc_engine_distance,
     .dot = lpqc_engine_dot,
     .ntt_natural = lpqc_engine_ntt_natural,

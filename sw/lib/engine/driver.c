@@ -57,7 +57,9 @@ static uint32_t await(lpqc_context *ctx, uint32_t words) {
 }
 
 void lpqc_engine_await_room(lpqc_context *ctx, uint32_t commands) {
-    ctx->backend_.engine_.credit_ = await(ctx, commands * COMMAND_WORDS) / COMMAND_WORDS;
+    const uint32_t kept = commands + SPARE_COMMANDS;
+    const uint32_t free = await(ctx, commands != 0 ? kept * COMMAND_WORDS : 0);
+    ctx->backend_.engine_.credit_ = free / COMMAND_WORDS - kept;
 }
 
 static uint32_t table_entries(const lpqc_ring *ring) {
@@ -87,12 +89,12 @@ static uint32_t table_tag(const lpqc_ring *ring) {
     return tag | 2U;
 }
 
-DRIVER_INLINE void set_modulus(uintptr_t base, const lpqc_ring *ring) {
+INLINE void set_modulus(uintptr_t base, const lpqc_ring *ring) {
     lpqc_port_write(base, REG_MODULUS, ring->q);
     lpqc_port_write(base, REG_RECIPROCAL, ring->reciprocal);
 }
 
-DRIVER_INLINE void set_length(lpqc_context *ctx, uintptr_t base, const lpqc_ring *ring) {
+INLINE void set_length(lpqc_context *ctx, uintptr_t base, const lpqc_ring *ring) {
     const uint32_t granules = ring->n / ENGINE_GRANULE;
     ctx->backend_.engine_.granules_ = granules;
     lpqc_port_write(base, REG_COUNT, granules);
@@ -140,7 +142,7 @@ lpqc_status lpqc_engine_begin(lpqc_context *ctx) {
         zeroize(base);
     }
     lpqc_port_write(base, REG_CONTROL, CONTROL_CLEAR_FLAGS);
-    ctx->backend_.engine_.credit_ = ENGINE_QUEUE_WORDS / COMMAND_WORDS - 2;
+    ctx->backend_.engine_.credit_ = ENGINE_QUEUE_WORDS / COMMAND_WORDS - SPARE_COMMANDS - 1;
     ctx->backend_.engine_.patience_ = PATIENCE;
 
     /* The tag is never 0 during a call, so that a reset shows. */
@@ -173,11 +175,12 @@ lpqc_status lpqc_engine_grow(lpqc_context *ctx, uint32_t most) {
 }
 
 void lpqc_engine_sync(lpqc_context *ctx, int last) {
-    const uintptr_t base = engine_reserve(ctx, 1);
+    const uintptr_t base = engine_base(ctx);
+    lpqc_engine_await_room(ctx, 0);
     if (last) {
+        /* It runs while the CPU finishes the call and wipes its own memory. */
         lpqc_port_write(base, REG_COMMAND, OP_WIPE);
     }
-    ctx->backend_.engine_.credit_ = await(ctx, 0) / COMMAND_WORDS;
     ctx->backend_.engine_.patience_ = PATIENCE;
     ctx->flags_ = lpqc_port_read(base, REG_FLAGS);
     lpqc_port_write(base, REG_CONTROL, CONTROL_CLEAR_FLAGS);
@@ -185,7 +188,14 @@ void lpqc_engine_sync(lpqc_context *ctx, int last) {
         call_fail(ctx, LPQC_ERR_ENGINE);
     }
     port_flush_cache();
-    if (last && ctx->config_.unlock != NULL) {
+}
+
+void lpqc_engine_end(lpqc_context *ctx) {
+    const uint32_t status = lpqc_port_read(engine_base(ctx), REG_STATUS);
+    if ((status & STATUS_BUSY) || STATUS_ERROR(status) != 0) {
+        (void)await(ctx, 0);
+    }
+    if (ctx->config_.unlock != NULL) {
         ctx->config_.unlock(ctx->config_.user);
     }
 }

@@ -34,11 +34,11 @@ static planes lay_out(lpqc_context *ctx, uint32_t granules, uint32_t limbs) {
     return (planes){ctx, start, CAPABILITY_WIDTH(capability) == 32 ? granules : 0};
 }
 
-DRIVER_INLINE uint32_t at(const planes *p, uint32_t plane) {
+INLINE uint32_t at(const planes *p, uint32_t plane) {
     return p->start + plane * p->step;
 }
 
-DRIVER_INLINE void put(const planes *p, uint32_t word, uint32_t value) {
+INLINE void put(const planes *p, uint32_t word, uint32_t value) {
     lpqc_port_write(engine_reserve(p->ctx, 1), word, value);
 }
 
@@ -74,7 +74,7 @@ static void fold(const planes *p, uint32_t plane) {
     shift_sum(p, plane, plane, ALL_ONES, 32);
 }
 
-DRIVER_INLINE uint32_t bias_of(uint32_t row, uint32_t is_folded) {
+INLINE uint32_t bias_of(uint32_t row, uint32_t is_folded) {
     return row + 2 * (is_folded & ~row >> 31);
 }
 

@@ -4,7 +4,7 @@
 #ifdef LPQC_ENGINE
 #include "engine/driver.h"
 
-void lpqc_engine_slice(lpqc_context *ctx, uint32_t *out, size_t pitch, uint32_t count, poly src,
+HOT void lpqc_engine_slice(lpqc_context *ctx, uint32_t *out, size_t pitch, uint32_t count, poly src,
                        const poly_rounding *rounding) {
     const uintptr_t base = engine_reserve(ctx, 1);
     /* With this modulus, ROUND and ENCODE take any value. */

@@ -1,16 +1,8 @@
-/* Operations that the standard schemes do not use. They lie apart from backend.c, whose code the
- * CPU runs through a small direct-mapped cache and should find in one piece. */
+/* Operations that the standard schemes do not use. */
 #include "core/backends.h"
 
 #ifdef LPQC_ENGINE
 #include "engine/driver.h"
-
-void lpqc_engine_scale(lpqc_context *ctx, poly dst, poly src, uint32_t scalar, uint32_t constant) {
-    const uintptr_t base = engine_reserve(ctx, 1);
-    lpqc_port_write(base, REG_OFFSET, constant);
-    lpqc_port_write(base, REG_FACTOR, engine_times_r(ctx->ring_, scalar));
-    engine_run(ctx, base, OP_LINEAR, POLYS_D(dst) | POLYS_A(src));
-}
 
 /* x - centre times its sign. x >= centre carries into bit 32, and that bit b becomes (2b - 1) R. */
 void lpqc_engine_distance(lpqc_context *ctx, poly dst, poly src, uint32_t centre) {
@@ -18,8 +10,8 @@ void lpqc_engine_distance(lpqc_context *ctx, poly dst, poly src, uint32_t centre
     const poly_rounding carry = {0, 1, 0U - centre, 32};
     const poly sign = engine_next_spare(ctx);
     poly_round(ctx, sign, src, &carry);
-    lpqc_engine_scale(ctx, sign, sign, engine_times_r(ctx->ring_, 2), q - r);
-    lpqc_engine_scale(ctx, dst, src, 1, q - centre);
+    poly_scale(ctx, sign, sign, engine_times_r(ctx->ring_, 2), q - r);
+    poly_scale(ctx, dst, src, 1, q - centre);
     engine_run(ctx, engine_reserve(ctx, 1), OP_MULTIPLY,
                POLYS_D(dst) | POLYS_A(dst) | POLYS_B(sign));
 }
@@ -43,14 +35,14 @@ void lpqc_engine_decode_runs(lpqc_context *ctx, poly dst, const poly_runs *runs,
     const uint32_t fill = OP_DECODE | COMMAND_SPONGE | runs->format.layout;
     const uint32_t len = engine_decoded_len(runs->len, &runs->format);
     const uintptr_t base = engine_reserve(ctx, 1);
-    engine_bytes(ctx, base, seed, RUN_SEED_LEN);
+    engine_bytes(ctx, base, seed, RING_SEED_LEN);
     lpqc_port_write(base, REG_OFFSET, runs->format.offset);
     lpqc_port_write(base, REG_BOUND, runs->format.bound);
     lpqc_port_write(base, REG_COUNT, run);
     for (uint32_t at = dst * granules, end = at + granules; at != end; at += run, tail += step) {
         (void)engine_reserve(ctx, 1);
         lpqc_port_write(base, REG_TAIL, tail);
-        lpqc_port_write(base, REG_LENGTH, RUN_SEED_LEN);
+        lpqc_port_write(base, REG_LENGTH, RING_SEED_LEN);
         lpqc_port_write(base, REG_COMMAND, start);
         lpqc_port_write(base, REG_POLYS, POLYS_D(at));
         lpqc_port_write(base, REG_LENGTH, len);

@@ -9,12 +9,12 @@
 
 static const poly_format one_bit = {.layout = FORMAT_PACKED(1)};
 
-poly lpqc_mask_packed_share(const masker *m, const void *state, uint32_t index) {
+HOT poly lpqc_mask_packed_share(const masker *m, const void *state, uint32_t index) {
     poly_decode(m->ctx, SHARE, &m->load, (const uint8_t *)state + index * mask_share_len(m));
     return SHARE;
 }
 
-void lpqc_mask_scrub(const masker *m, poly x) {
+HOT void lpqc_mask_scrub(const masker *m, poly x) {
     poly_scale(m->ctx, x, x, 0, 0);
 }
 
@@ -34,7 +34,7 @@ void lpqc_mask_mac(const masker *m, poly dst, const uint8_t *x, uint32_t share, 
 }
 
 /* With a power of two, what a slot holds above its low `bits` depends on what was added to it. */
-static void wrap(const masker *m, poly x, uint32_t bits) {
+HOT static void wrap(const masker *m, poly x, uint32_t bits) {
     if (m->power != 0) {
         lpqc_mask_scrub(m, SPARE); /* It may hold a part of the share before. */
         lpqc_crt_wrap(m->ctx, x, SPARE, bits, (1U << (bits - 1)) - 1);
@@ -42,7 +42,7 @@ static void wrap(const masker *m, poly x, uint32_t bits) {
 }
 
 /* SPARE = a mask that is uniform modulo the prime, or modulo 2^bits. */
-static void draw(const masker *m, uint32_t share, uint32_t nonce, uint32_t bits) {
+HOT static void draw(const masker *m, uint32_t share, uint32_t nonce, uint32_t bits) {
     poly_format uniform = {FORMAT_FIELDS(bits, (bits + 7) & ~7U), .bound = m->ctx->ring_->q};
     uniform.layout |= m->power != 0 ? 0 : FORMAT_REJECT;
     lpqc_mask_start_masks(m, share, nonce);
@@ -108,7 +108,7 @@ void lpqc_mask_open_number(masker *m, poly dst, word *x, uint32_t bits) {
     (void)lpqc_call_sync(m->ctx);
 }
 
-void lpqc_mask_slice(masker *m, word *out, mask_source x, uint32_t constant, const slicing *plans,
+HOT void lpqc_mask_slice(masker *m, word *out, mask_source x, uint32_t constant, const slicing *plans,
                      size_t count) {
     lpqc_context *const ctx = m->ctx;
     for (uint32_t i = 0; i < m->shares; i++, out += m->words) {
@@ -140,7 +140,7 @@ void lpqc_mask_to_boolean(masker *m, word *out, mask_source x, uint32_t constant
 }
 
 /* Moves a mask from one of the slots of convert_bit to another. */
-static void move_mask(masker *m, uint32_t from, uint32_t to, uint32_t bits) {
+HOT static void move_mask(masker *m, uint32_t from, uint32_t to, uint32_t bits) {
     draw(m, from, m->masks++, bits);
     poly_add(m->ctx, GADGET_POLYS + from, GADGET_POLYS + from, SPARE, POLY_SUBTRACT);
     poly_add(m->ctx, GADGET_POLYS + to, GADGET_POLYS + to, SPARE, POLY_ADD);
@@ -174,7 +174,7 @@ static void convert_bit(masker *m, const word *x, uint32_t bits) {
     }
 }
 
-void lpqc_mask_to_arithmetic(masker *m, uint8_t *sum, const word *x, uint32_t bits,
+HOT void lpqc_mask_to_arithmetic(masker *m, uint8_t *sum, const word *x, uint32_t bits,
                              uint32_t shift) {
     for (const uint32_t end = shift + bits; shift != end; shift++, x += mask_pitch(m)) {
         /* Under a weight of 2^shift, shares modulo 2^(power - shift) are enough. And modulo 2,

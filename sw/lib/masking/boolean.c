@@ -20,7 +20,7 @@ void lpqc_mask_zero(const masker *m, word *out, uint32_t bits) {
     memset(out, 0, bits * mask_pitch(m) * sizeof(word));
 }
 
-void lpqc_mask_copy(const masker *m, word *out, const word *a, uint32_t bits) {
+HOT void lpqc_mask_copy(const masker *m, word *out, const word *a, uint32_t bits) {
     for (size_t at = 0; at != bits * mask_pitch(m); at += m->words) {
         lpqc_row_flip(out + at, a + at, 0, m->words);
     }
@@ -33,7 +33,7 @@ void lpqc_mask_copy_part(const masker *m, word *out, size_t out_words, const wor
     }
 }
 
-void lpqc_mask_xor(const masker *m, word *out, const word *a, const word *b) {
+HOT void lpqc_mask_xor(const masker *m, word *out, const word *a, const word *b) {
     each_share(m, lpqc_row_xor, out, a, b);
 }
 
@@ -56,21 +56,21 @@ INLINE void add_cross_terms(masker *m, word *out, const word *a, const word *b, 
     }
 }
 
-static void multiply(masker *m, row_operation *own_terms, word *out, const word *a, const word *b) {
+HOT static void multiply(masker *m, row_operation *own_terms, word *out, const word *a, const word *b) {
     each_share(m, own_terms, out, a, b);
     add_cross_terms(m, out, a, b, 0, SIZE_MAX, mask_pitch(m));
 }
 
-void lpqc_mask_and(masker *m, word *out, const word *a, const word *b) {
+HOT void lpqc_mask_and(masker *m, word *out, const word *a, const word *b) {
     multiply(m, lpqc_row_and, out, a, b);
 }
 
 /* a | b = a ^ b ^ ab, so it has the same cross terms. */
-void lpqc_mask_or(masker *m, word *out, const word *a, const word *b) {
+HOT void lpqc_mask_or(masker *m, word *out, const word *a, const word *b) {
     multiply(m, lpqc_row_or, out, a, b);
 }
 
-void lpqc_mask_refresh(masker *m, word *x) {
+HOT void lpqc_mask_refresh(masker *m, word *x) {
     const word *const end = x + mask_pitch(m);
     for (; x != end; x += m->words) {
         for (word *other = x + m->words; other != end; other += m->words) {
@@ -89,7 +89,7 @@ void lpqc_mask_open(masker *m, word *x) {
 }
 
 /* The majority of a, b and c is c ^ (a ^ c)(b ^ c). */
-void lpqc_mask_add(masker *m, word *sum, word *carry, const word *a, const word *b, uint32_t bits) {
+HOT void lpqc_mask_add(masker *m, word *sum, word *carry, const word *a, const word *b, uint32_t bits) {
     const size_t pitch = mask_pitch(m);
     word *const left = mask_take_bits(m, 3), *const right = left + pitch;
     word *const product = right + pitch;
@@ -106,7 +106,7 @@ void lpqc_mask_add(masker *m, word *sum, word *carry, const word *a, const word 
 }
 
 /* From the bound's lowest set bit up, the verdict on the bits so far takes one AND or OR each. */
-void lpqc_mask_at_least(masker *m, word *out, const word *x, uint32_t bits, uint32_t bound) {
+HOT void lpqc_mask_at_least(masker *m, word *out, const word *x, uint32_t bits, uint32_t bound) {
     const size_t pitch = mask_pitch(m);
     word *const spare = mask_take_bits(m, 1);
     uint32_t j = bit_length(bound & (0U - bound));
@@ -187,7 +187,7 @@ static void add_neighbours(masker *m, word *x, uint32_t bits, size_t first, size
     m->top = room;
 }
 
-void lpqc_mask_sum_shares(masker *m, word *x, uint32_t bits) {
+HOT void lpqc_mask_sum_shares(masker *m, word *x, uint32_t bits) {
     const size_t pitch = mask_pitch(m);
     for (size_t half = m->words; half < pitch; half *= 2) {
         for (size_t middle = half; middle < pitch; middle += 2 * half) {
@@ -198,7 +198,7 @@ void lpqc_mask_sum_shares(masker *m, word *x, uint32_t bits) {
 }
 
 /* The copy gets new shares, since the rotations make coefficients equal. */
-static void rotate(masker *m, word *out, const word *x, uint32_t distance) {
+HOT static void rotate(masker *m, word *out, const word *x, uint32_t distance) {
     for (size_t at = 0; at != mask_pitch(m); at += m->words) {
         lpqc_row_rotate(out + at, x + at, distance, m->words);
     }

@@ -28,7 +28,7 @@ void lpqc_mask_start(masker *m, word *memory, size_t words, size_t pool_words) {
     m->limit = memory + words;
 }
 
-word *lpqc_mask_take_words(masker *m, size_t words) {
+HOT word *lpqc_mask_take_words(masker *m, size_t words) {
     word *const taken = m->top;
     if (words > (size_t)(m->limit - taken)) {
         call_fail(m->ctx, LPQC_ERR_WORKSPACE);

@@ -2,11 +2,11 @@
 
 #if defined(__riscv) && defined(__has_attribute)
 #if __has_attribute(zero_call_used_regs)
-#define PRIMITIVE NOINLINE __attribute__((zero_call_used_regs("used-gpr")))
+#define PRIMITIVE HOT NOINLINE __attribute__((zero_call_used_regs("used-gpr")))
 #endif
 #endif
 #ifndef PRIMITIVE
-#define PRIMITIVE NOINLINE
+#define PRIMITIVE HOT NOINLINE
 #endif
 
 /* A value that the compiler must compute as it is written, and in its place. */
@@ -84,7 +84,7 @@ __asm__(".macro cross_two at, filler_1, filler_2\n"
         "    xor a5, a5, t2; xor a6, a6, t3\n"
         "    sw a5, \\at(a0); sw a6, \\at + 4(a0)\n"
         ".endm\n"
-        ".pushsection .text.lpqc_row_cross, \"ax\", @progbits\n"
+        ".pushsection .text.hot.lpqc_row_cross, \"ax\", @progbits\n"
         ".option push; .option norvc; .option norelax\n"
         ".balign 32\n"
         ".globl lpqc_row_cross; .type lpqc_row_cross, @function\n"

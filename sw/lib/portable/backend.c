@@ -136,7 +136,7 @@ static void decode_runs(lpqc_context *ctx, poly dst, const poly_runs *runs, cons
     lpqc_ring run = *ctx->ring_;
     run.n = runs->len;
     for (uint8_t *at = slot(ctx, dst); at != slot(ctx, dst + 1); at += slot_len(&run)) {
-        absorb(ctx, runs->how, seed, RUN_SEED_LEN, tail);
+        absorb(ctx, runs->how, seed, RING_SEED_LEN, tail);
         (void)lpqc_decode(&run, at, &runs->format, SPONGE, sponge_of(ctx));
         tail += runs_step(runs);
     }
@@ -276,6 +276,11 @@ static void intt_natural(lpqc_context *ctx, poly dst, poly src) {
     intt(ctx, dst, between(ctx, dst));
 }
 
+static void copy_seed(lpqc_context *ctx, uint8_t *out, const uint8_t *in) {
+    (void)ctx;
+    memcpy(out, in, RING_SEED_LEN);
+}
+
 const lpqc_ops lpqc_portable_ops = {
     .begin = begin,
     .sync = sync,
@@ -285,6 +290,7 @@ const lpqc_ops lpqc_portable_ops = {
     .squeeze_compare = squeeze_compare,
     .load = load,
     .store = store,
+    .copy_seed = copy_seed,
     .decode = decode,
     .sample = sample,
     .encode = encode,

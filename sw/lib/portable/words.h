@@ -2,20 +2,16 @@
 #ifndef LPQC_PORTABLE_WORDS_H
 #define LPQC_PORTABLE_WORDS_H
 
+#include "core/inline.h"
 #include "core/secret.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "The portable back end needs a little-endian CPU."
 #endif
 
-/* At -Os a compiler would rather call the smallest helper than inline it. */
 #ifdef __GNUC__
-#define INLINE static inline __attribute__((always_inline))
-#define NOINLINE __attribute__((noinline))
 #define MAY_ALIAS __attribute__((may_alias))
 #else
-#define INLINE static inline
-#define NOINLINE
 #define MAY_ALIAS
 #endif
 

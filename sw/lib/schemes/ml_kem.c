@@ -23,6 +23,8 @@
 #define SUM(i) (LPQC_SMALL ? 0U : (poly)(i)&1U)
 #define VECTOR(i) (LPQC_SMALL ? 1U : 2U + 2U * (i))
 #define POLYS(k) (VECTOR((k)-1) + 2U)
+/* A sum is encoded this many rows late, so that a back end can do that beside the arithmetic. */
+#define LAG (LPQC_SMALL ? 0U : 1U)
 
 /* ByteEncode_d(Compress_d(x)), and the way back. */
 static const compression bits_1 = COMPRESSION(Q, 1), bits_4 = COMPRESSION(Q, 4),
@@ -47,7 +49,7 @@ typedef struct {
     uint8_t rejection[SEED_LEN];
 } scratch;
 
-static void start_prf(lpqc_context *ctx, const uint8_t *seed, uint32_t nonce) {
+HOT static void start_prf(lpqc_context *ctx, const uint8_t *seed, uint32_t nonce) {
     sponge_absorb(ctx, SHAKE256 | SPONGE_WHOLE | SPONGE_TAIL(1), seed, SEED_LEN, nonce);
 }
 
@@ -55,37 +57,48 @@ static void start_xof(lpqc_context *ctx, const uint8_t *rho, uint32_t row, uint3
     sponge_absorb(ctx, SHAKE128 | SPONGE_WHOLE | SPONGE_TAIL(2), rho, SEED_LEN, column | row << 8);
 }
 
+HOT static void sample_noise(lpqc_context *ctx, const parameters *params, poly dst, const uint8_t *seed,
+                         uint32_t nonce) {
+    start_prf(ctx, seed, nonce);
+    poly_decode(ctx, dst, params->eta1, SPONGE);
+}
+
 /* The small build's VECTOR(j) = entry j of the secret vector, transformed. */
 static void sample_entry(lpqc_context *ctx, const parameters *params, const uint8_t *seed,
                          uint32_t j) {
-    start_prf(ctx, seed, j);
-    poly_decode(ctx, VECTOR(j), params->eta1, SPONGE);
+    sample_noise(ctx, params, VECTOR(j), seed, j);
     poly_ntt(ctx, VECTOR(j), VECTOR(j));
 }
 
-/* Samples and transforms the secret vector, and encodes it to `out` if that is set. Each
- * polynomial is sampled a step early, so that a back end can do that beside the arithmetic. */
-static void sample_vector(lpqc_context *ctx, const parameters *params, const uint8_t *seed,
-                          uint8_t *out) {
-    for (uint32_t i = 0; i <= params->k; i++) {
-        if (i > 0) {
-            poly_ntt(ctx, SUM(i), VECTOR(i - 1));
+/* Samples and transforms the secret vector. Each polynomial is sampled a step early, so that a back
+ * end can do that beside the arithmetic. Key generation gives `dk`: the vector is then encoded
+ * there, and the last step samples the first entry of e into SUM(0). */
+HOT static void sample_vector(lpqc_context *ctx, const parameters *params, const uint8_t *seed,
+                          uint8_t *dk) {
+    const uint32_t k = params->k;
+    sample_noise(ctx, params, VECTOR(0), seed, 0);
+    for (uint32_t i = 0; i < k; i++) {
+        poly_ntt(ctx, SUM(1), VECTOR(i));
+        if (i + 1 < k || dk != NULL) {
+            sample_noise(ctx, params, i + 1 < k ? VECTOR(i + 1) : SUM(0), seed, i + 1);
         }
-        if (i < params->k) {
-            start_prf(ctx, seed, i);
-            poly_decode(ctx, VECTOR(i), params->eta1, SPONGE);
+        if (dk != NULL) {
+            poly_encode(ctx, dk + i * POLY_LEN, &packed, SUM(1));
         }
-        if (i > 0) {
-            poly_prepare(ctx, VECTOR(i - 1), SUM(i));
-            if (out != NULL) {
-                poly_encode(ctx, out + (i - 1) * POLY_LEN, &packed, SUM(i));
-            }
-        }
+        poly_prepare(ctx, VECTOR(i), SUM(1));
+    }
+}
+
+/* Entry i of t goes into both keys. */
+HOT static void encode_t(lpqc_context *ctx, uint8_t *own_ek, uint8_t *ek, uint32_t i) {
+    poly_encode(ctx, own_ek + i * POLY_LEN, &packed, SUM(i));
+    if (ek != NULL) {
+        poly_encode(ctx, ek + i * POLY_LEN, &packed, SUM(i));
     }
 }
 
 /* Algorithms 16 (ML-KEM.KeyGen_internal) and 13 (K-PKE.KeyGen). */
-static void keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ek, uint8_t *dk,
+HOT static void keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ek, uint8_t *dk,
                    const uint8_t *seed) {
     const parameters *params = kem->params;
     const uint32_t k = params->k;
@@ -115,9 +128,13 @@ static void keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ek, uint8_t 
         sample_vector(ctx, params, s->derived, dk);
     }
     for (uint32_t i = 0; i < k; i++) {
-        start_prf(ctx, s->derived, k + i);
-        poly_decode(ctx, SUM(i), params->eta1, SPONGE);
+        if (LPQC_SMALL || i > 0) {
+            sample_noise(ctx, params, SUM(i), s->derived, k + i);
+        }
         poly_ntt(ctx, SUM(i), SUM(i));
+        if (LAG && i > 0) {
+            encode_t(ctx, own_ek, ek, i - 1);
+        }
         for (uint32_t j = 0; j < k; j++) {
             if (LPQC_SMALL) {
                 poly_decode(ctx, VECTOR(j), &packed, dk + j * POLY_LEN);
@@ -126,9 +143,8 @@ static void keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ek, uint8_t 
             start_xof(ctx, rho, i, j);
             poly_mac_decoded(ctx, SUM(i), &uniform, SPONGE, VECTOR(j), POLY_ADD);
         }
-        poly_encode(ctx, own_ek + i * POLY_LEN, &packed, SUM(i));
-        if (ek != NULL) {
-            poly_encode(ctx, ek + i * POLY_LEN, &packed, SUM(i));
+        if (!LAG || i == k - 1) {
+            encode_t(ctx, own_ek, ek, i);
         }
     }
     sponge_absorb(ctx, SHA3_256 | SPONGE_WHOLE, own_ek, EK_LEN(k), 0);
@@ -136,13 +152,23 @@ static void keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ek, uint8_t 
     memcpy(hash + SEED_LEN, seed + SEED_LEN, SEED_LEN);
     DECLASSIFY(own_ek, EK_LEN(k) + SEED_LEN); /* ek and its hash */
     if (ek != NULL) {
-        (void)lpqc_call_settle(ctx);
-        memcpy(ek + k * POLY_LEN, rho, SEED_LEN);
+        seed_copy(ctx, ek + k * POLY_LEN, rho);
     }
 }
 
-/* Algorithm 14 (K-PKE.Encrypt). It writes `ct`, or with a null `ct` compares with `expected`. */
-static void encrypt(lpqc_context *ctx, const parameters *params, uint8_t *ct,
+/* Row i of the ciphertext. It writes `ct`, or with a null `ct` compares with `expected`. */
+INLINE void compress_row(lpqc_context *ctx, const parameters *params, uint8_t *ct,
+                         const uint8_t *expected, uint32_t i) {
+    const poly_format *format = i < params->k ? &params->du->compress : &params->dv->compress;
+    if (ct != NULL) {
+        poly_encode(ctx, ct + i * params->du->len, format, SUM(i));
+    } else {
+        poly_compare(ctx, expected + i * params->du->len, format, SUM(i), BAD_CIPHERTEXT);
+    }
+}
+
+/* Algorithm 14 (K-PKE.Encrypt). */
+HOT static void encrypt(lpqc_context *ctx, const parameters *params, uint8_t *ct,
                     const uint8_t *expected, const uint8_t *ek, const uint8_t *m,
                     const uint8_t *r) {
     const uint32_t k = params->k;
@@ -166,16 +192,16 @@ static void encrypt(lpqc_context *ctx, const parameters *params, uint8_t *ct,
             }
         }
         start_prf(ctx, r, k + i);
+        if (LAG && i > 0) {
+            compress_row(ctx, params, ct, expected, i - 1);
+        }
         poly_intt(ctx, SUM(i), SUM(i));
         poly_add_decoded(ctx, SUM(i), &eta_2, SPONGE, POLY_ADD);
         if (i == k) {
             poly_add_decoded(ctx, SUM(i), &bits_1.decompress, m, POLY_ADD);
         }
-        const poly_format *format = i < k ? &params->du->compress : &params->dv->compress;
-        if (ct != NULL) {
-            poly_encode(ctx, ct + i * params->du->len, format, SUM(i));
-        } else {
-            poly_compare(ctx, expected + i * params->du->len, format, SUM(i), BAD_CIPHERTEXT);
+        if (!LAG || i == k) {
+            compress_row(ctx, params, ct, expected, i);
         }
     }
 }

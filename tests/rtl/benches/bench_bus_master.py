@@ -8,12 +8,13 @@ from unit_bench import Unit
 from litepqc_sim.driver import Memory
 
 CASES = list(product(range(4), (0, 1, 2, 3, 4, 5, 8, 43), (0, 0.6)))
+SINGLE, INCREMENTING, END_OF_BURST = 0, 2, 7
 
 
 class Bus(Unit):
     def __init__(self, dut):
-        super().__init__(dut, start=0, put=0, room=1, wbm_ack=0, wbm_err=0)
-        self.memory, self.waiting = Memory(), None
+        super().__init__(dut, start=0, put=0, room=1, keeps_up=0, wbm_ack=0, wbm_err=0)
+        self.memory, self.waiting, self.promised, self.promises = Memory(), None, None, 0
 
     async def begin(self, buffer, skew, *, reading=False, compare=False):
         self.mismatches = self.errors = self.burst = 0
@@ -22,9 +23,15 @@ class Bus(Unit):
         await self.pulse("start", address=address, read_length=length, **mode)
 
     async def answer(self, stall, **inputs):
-        """The first half of a cycle. Checks that a request stands until it is answered."""
+        """The first half of a cycle. Checks that a request stands until it is answered, and that
+        a burst goes on as it said."""
         await self.settle(wbm_ack=0, wbm_err=0, **inputs)
         request = self.wbm_stb and (self.wbm_adr, self.wbm_sel, self.wbm_we, self.wbm_dat)
+        if self.promised:
+            assert request[:3] == self.promised
+            assert self.wbm_cti in (INCREMENTING, END_OF_BURST)
+        elif request:
+            assert self.wbm_cti in (INCREMENTING, SINGLE)
         assert self.wbm_cyc == self.wbm_stb
         assert not self.waiting or request == self.waiting
         self.waiting, self.burst = request, self.burst if request else 0
@@ -32,6 +39,9 @@ class Bus(Unit):
             address, select, writes, data = request
             data = self.memory._transfer(address, select, data if writes else None)
             await self.settle(wbm_ack=data is not None, wbm_err=data is None, wbm_dat=data or 0)
+            goes_on = self.wbm_cti == INCREMENTING and data is not None
+            self.promised = goes_on and (address + 1, select, writes)
+            self.promises += goes_on
             self.waiting, self.burst = None, self.burst + 1
             assert self.burst <= 8 + 3, "the bus is never let go"
 
@@ -46,7 +56,7 @@ class Bus(Unit):
             # As in the gearbox, room goes only when bytes are taken.
             stays = int(self.dut.room_i.value) and not self.taken
             room = stays or not self.chance(stall)
-            await self.answer(stall, room=room)
+            await self.answer(stall, room=room, keeps_up=not stall)
             self.taken = self.got and room
             if self.taken:
                 data += self.got_data.to_bytes(4, "little")[: self.got_bytes]
@@ -59,7 +69,8 @@ class Bus(Unit):
             size = 4 if self.aligned and len(data) >= 4 else 1
             put = bool(data) and self.ready and not self.chance(stall)
             noisy = int.from_bytes((data[:size] + self.random.randbytes(4))[:4], "little")
-            await self.end_cycle(put=put, put_whole=size == 4, put_data=noisy)
+            keeps_up = len(data) >= 8 and not stall
+            await self.end_cycle(put=put, put_whole=size == 4, put_data=noisy, keeps_up=keeps_up)
             data = data[size * put :]
         self.drive(put=0)
 
@@ -78,6 +89,7 @@ async def reads(dut):
         data = bus.random.randbytes(length)
         await bus.begin(bytearray(data), skew, reading=True)
         assert (await bus.read(stall), bus.errors) == (data, 0)
+    assert bus.promises
 
 
 @cocotb.test(timeout_time=1, timeout_unit="ms")
@@ -95,6 +107,7 @@ async def writes_and_comparisons(dut):
             await bus.begin(buffer, skew, compare=True)
             await bus.put_all(bytes(other), stall)
             assert (buffer, bus.errors, bus.mismatches) == (data, 0, position is not None)
+    assert bus.promises
 
 
 @cocotb.test(timeout_time=1, timeout_unit="ms")

@@ -22,8 +22,9 @@ async def random_formats(dut):
             await unit.pulse("start", job=step.job, active=0)
             stall, pairs, coming = unit.random.choice((0, 0.5)), [], [None] * 3
             while not unit.done:
-                await unit.settle(active=1, fetch_grant=0)
-                grant, room = unit.fetch and not unit.chance(stall), not unit.chance(stall)
+                room = not unit.chance(stall)
+                await unit.settle(active=1, fetch_grant=0, room=room)
+                grant = unit.fetch and not unit.chance(stall)
                 start = unit.fetch_row * row - step.fields["a"] * GRANULE
                 coming.append(step.source[start : start + row] if grant else None)
                 assert coming[-1] != [], "a row outside the polynomial"

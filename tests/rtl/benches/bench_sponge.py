@@ -19,8 +19,8 @@ async def ready(unit):
     raise AssertionError("the sponge is never ready")
 
 
-async def start(unit, rate):
-    await unit.pulse("clear", rate=rate, raw=0, step=0, walk=0)
+async def start(unit, rate, brief=False):
+    await unit.pulse("clear", rate=rate, brief=brief, raw=0, step=0, walk=0)
 
 
 async def walk(unit, kind, byte=0):
@@ -48,10 +48,10 @@ async def move(unit, data, absorb=True):
 @cocotb.parametrize(name=["sha3_224", "sha3_256", "sha3_384", "sha3_512", "shake_128", "shake_256"])
 async def hashes(dut, name):
     unit, rate, shake = Unit(dut), hashlib.new(name).block_size, "shake" in name
-    for length in 0, rate - 8, rate - 1, rate, 2 * rate + 3:
+    for length in 0, 34, 71, rate - 8, rate - 1, rate, 2 * rate + 3:
         message = unit.random.randbytes(length)
         expected = hashlib.new(name, message).digest(*[rate + 9] * shake)
-        await start(unit, rate // 8)
+        await start(unit, rate // 8, brief=0 < length < 72)
         await move(unit, message)
         await walk(unit, PAD, 0x1F if shake else 0x06)
         assert await move(unit, b"\xff" * len(expected), absorb=False) == expected

@@ -76,12 +76,16 @@ void *memset(void *destination, int value, size_t length) {
         while (misalignment(to) != 0) {
             *to++ = (uint8_t)value;
         }
-        for (const uint8_t *stop = to + ((size_t)(end - to) & ~(BLOCK - 1)); to != stop;
-             to += BLOCK) {
-            ((word_t *)to)[0] = pattern;
-            ((word_t *)to)[1] = pattern;
-            ((word_t *)to)[2] = pattern;
-            ((word_t *)to)[3] = pattern;
+        const uint8_t *const stop = to + ((size_t)(end - to) & ~(BLOCK - 1));
+        if ((size_t)(end - to) >= BLOCK) {
+            /* At -Os a `for` would take two jumps in each turn. */
+            do {
+                ((word_t *)to)[0] = pattern;
+                ((word_t *)to)[1] = pattern;
+                ((word_t *)to)[2] = pattern;
+                ((word_t *)to)[3] = pattern;
+                to += BLOCK;
+            } while (to != stop);
         }
         for (; (size_t)(end - to) >= WORD; to += WORD) {
             *(word_t *)to = pattern;

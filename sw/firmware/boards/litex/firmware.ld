@@ -7,6 +7,7 @@ LEAST_STACK = 16K;
 SECTIONS {
     .text : {
         KEEP(*(.entry))
+        *(.text.hot .text.hot.*)
         *(.text .text.*)
     } > main_ram
 

@@ -25,12 +25,6 @@ _NOTE = "Simulated leakage of the SoC's registers and buses, not a measurement o
     help=f"For each experiment.  [default: {_FIRST_TRACES}]",
 )
 @click.option("--full", is_flag=True, help="100,000 traces of a gadget, 10,000 of an attempt.")
-@click.option(
-    "--cycles",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Take fewer traces of an experiment that would simulate more than N cycles.",
-)
 @click.option("--controls", is_flag=True, help="Also run the tests that must find leakage.")
 @click.option(
     "--order", type=click.IntRange(1, MOST_ORDER), default=1, metavar="N", help="N + 1 shares."
@@ -40,7 +34,7 @@ _NOTE = "Simulated leakage of the SoC's registers and buses, not a measurement o
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Of the inputs.")
 @click.option(
     "--keep",
-    type=click.IntRange(0),
+    type=click.IntRange(0, 2000),
     default=100,
     show_default=True,
     metavar="N",
@@ -57,7 +51,6 @@ def leakage(
     everything: bool,
     traces: int | None,
     full: bool,
-    cycles: int | None,
     controls: bool,
     keep: int,
     out: Path | None,
@@ -86,9 +79,9 @@ def leakage(
 
     chosen = [EXPERIMENTS[n] for n in (EXPERIMENTS if everything else names or _FIRST_LOOK)]
     folder = (out or _paths.build_dir() / "leakage") / evaluation.variant(**options)
-    amount = evaluation.Amount(None if full else traces or _FIRST_TRACES, cycles, keep)
+    goals = {each: each.goal if full else traces or _FIRST_TRACES for each in chosen}
     with writing(folder):
-        passed = evaluation.run(list(dict.fromkeys(chosen)), amount, folder, controls, options)
+        passed = evaluation.run(goals, keep, folder, controls, options)
     click.echo(f"{_NOTE}\nPlots, traces and summary.json are in {folder}.")
     if not passed:
         raise click.exceptions.Exit(1)

@@ -1,16 +1,16 @@
 """One experiment's t-test, which is saved as it goes and carries on from where it stopped."""
 
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 
-from litepqc._leakage import plots
+from litepqc._leakage.inputs import Batch
 from litepqc._leakage.target import Target, Traces
 from litepqc._leakage.ttest import LEAST_TRACES, FirstOrder, Statistic
-from litepqc._progress import progress
 from litepqc_sim._tracer import MODELS
 
 VERSION = 1
@@ -42,43 +42,48 @@ def _save(folder: Path, target: Target, statistic: Statistic) -> None:
     partial.replace(folder / "t.npz")
 
 
-def run(target: Target, traces: int, folder: Path, keep: int) -> Statistic:
-    """Bring the test in `folder` up to this many traces, and save the first `keep` of a new one."""
+def _keeping(target: Target, batch: Batch, count: int, folder: Path) -> Iterator[Traces]:
+    """The batch's windows. Its first traces are saved once all have passed."""
+    kept = []
+    for window in target.windows(batch):
+        kept.append(window[:count].copy())
+        yield window
+    np.save(folder / "traces.npy", np.concatenate(kept, axis=1))
+    np.save(folder / "classes.npy", batch.classes[:count])
+
+
+def run(
+    target: Target, traces: int, folder: Path, keep: int, advance: Callable[[int], None]
+) -> Statistic:
+    """Bring the test in `folder` up to this many traces, and save the first `keep` of a new one.
+
+    `advance` is told of further traces that are done, up to `traces` in all.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     earlier = _load(folder, target)
     first = earlier.traces if earlier else 0
+    advance(min(first, traces))
     if earlier and first >= traces:
         return earlier
-    test, saved_at = FirstOrder(), time.monotonic()
-    kept: list[tuple[Traces, Any]] = []
-    if earlier:
-        keep = 0
-    else:
+    if not earlier:
         for name in ("traces.npy", "classes.npy"):
             (folder / name).unlink(missing_ok=True)
+    test, saved_at = FirstOrder(), time.monotonic()
 
     def checkpoint() -> Statistic:
         statistic = earlier.joined(test.statistic()) if earlier else test.statistic()
-        if kept:
-            np.save(folder / "traces.npy", np.concatenate([part for part, _ in kept]))
-            np.save(folder / "classes.npy", np.concatenate([part for _, part in kept]))
         _save(folder, target, statistic)
         return statistic
 
-    last = max(traces, first + LEAST_TRACES)
-    with progress(target.experiment.name, last - first) as advance:
-        for batch, recorded in target.batches(first, last):
-            if (room := keep - test.traces) > 0:
-                kept.append((recorded[:room].copy(), batch.classes[:room]))
-            test.add(recorded, batch.classes)
-            for _ in range(batch.count):
-                advance("traces")
-            if time.monotonic() - saved_at > _SAVE_SECONDS and test.traces >= LEAST_TRACES:
-                checkpoint()
-                saved_at = time.monotonic()
-    statistic = checkpoint()
-    plots.draw_ttest(statistic, target, folder / "t.png")
-    return statistic
+    for batch in target.batches(first, max(traces, first + LEAST_TRACES)):
+        done = first + test.traces
+        windows = _keeping(target, batch, keep, folder) if keep and not done else None
+        test.add(windows or target.windows(batch), batch.classes)
+        if time.monotonic() - saved_at > _SAVE_SECONDS:
+            checkpoint()
+            saved_at = time.monotonic()
+        advance(min(batch.count, traces - done))
+    return checkpoint()
 
 
 def report(target: Target, statistic: Statistic) -> dict[str, Any]:

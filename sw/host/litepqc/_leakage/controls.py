@@ -22,8 +22,8 @@ def masks_off(experiment: Experiment, seed: int) -> int | None:
     """The traces after which both models flag it unmasked; None if 1% of its goal do not."""
     target, test = Target(experiment, masks_off=True, seed=seed), FirstOrder()
     while test.traces < (most := experiment.goal // 100):
-        for batch, traces in target.batches(test.traces, min(most, test.traces + LEAST_TRACES)):
-            test.add(traces, batch.classes)
+        for batch in target.batches(test.traces, min(most, test.traces + LEAST_TRACES)):
+            test.add(target.windows(batch), batch.classes)
         if test.statistic().flagged.all():
             return test.traces
     return None

@@ -1,29 +1,22 @@
 """Running the experiments and the controls that were asked for, and reporting on them."""
 
-from collections.abc import Sequence
+import os
+import threading
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
 from litepqc import _cache, _tables
-from litepqc._leakage import campaign, controls, summary
+from litepqc._errors import LitePQCError
+from litepqc._leakage import campaign, controls, plots, summary
 from litepqc._leakage.experiments import Experiment
 from litepqc._leakage.target import Target, image
-from litepqc._leakage.ttest import LEAST_TRACES
-
-
-class Amount(NamedTuple):
-    traces: int | None
-    """None for each experiment's goal."""
-    cycles: int | None
-    keep: int
-
-    def traces_for(self, target: Target) -> int:
-        wanted = self.traces or target.experiment.goal
-        if self.cycles is None:
-            return wanted
-        return max(LEAST_TRACES, min(wanted, self.cycles // target.cycles))
+from litepqc._leakage.ttest import Statistic
+from litepqc._progress import progress
 
 
 def variant(order: int, masks_off: bool, detail: bool, seed: int) -> str:
@@ -32,9 +25,33 @@ def variant(order: int, masks_off: bool, detail: bool, seed: int) -> str:
     return "-".join(part for part, present in parts.items() if present)
 
 
+def _campaigns(
+    goals: dict[Experiment, int], keep: int, folder: Path, options: dict[str, Any]
+) -> Generator[tuple[Target, Statistic], None, None]:
+    """One on each core, as they finish."""
+    stop = threading.Event()
+    with progress("Traces", sum(goals.values())) as show, ThreadPoolExecutor(os.cpu_count()) as pool:
+
+        def one(experiment: Experiment) -> tuple[Target, Statistic]:
+            def advance(count: int) -> None:
+                if stop.is_set():
+                    raise LitePQCError("stopped")
+                show(experiment.name, count)
+
+            target, own = Target(experiment, **options), folder / experiment.name
+            return target, campaign.run(target, goals[experiment], own, keep, advance)
+
+        try:
+            for future in as_completed([pool.submit(one, experiment) for experiment in goals]):
+                yield future.result()
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+
+
 def run(
-    experiments: Sequence[Experiment],
-    amount: Amount,
+    goals: dict[Experiment, int],
+    keep: int,
     folder: Path,
     with_controls: bool,
     options: dict[str, Any],
@@ -43,18 +60,18 @@ def run(
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / "summary.json"
     results = summary.read(path, _cache.digest(image()))
-    entries = {}
-    for experiment in experiments:
-        name, target = experiment.name, Target(experiment, **options)
-        statistic = campaign.run(target, amount.traces_for(target), folder / name, amount.keep)
-        entry = campaign.report(target, statistic)
-        if (before := results["experiments"].get(name, {})).get("identity") == target.identity:
-            entry = before | entry
-        if with_controls and "masks_off_traces" not in entry:
-            entry["masks_off_traces"] = controls.masks_off(experiment, options["seed"])
-        entries[name] = results["experiments"][name] = entry
-        summary.write(path, results)
+    with closing(_campaigns(goals, keep, folder, options)) as finished:
+        for target, statistic in finished:
+            name, entry = target.experiment.name, campaign.report(target, statistic)
+            plots.draw_ttest(statistic, target, folder / name / "t.png")
+            if (before := results["experiments"].get(name, {})).get("identity") == target.identity:
+                entry = before | entry
+            if with_controls and "masks_off_traces" not in entry:
+                entry["masks_off_traces"] = controls.masks_off(target.experiment, options["seed"])
+            results["experiments"][name] = entry
+            summary.write(path, results)
 
+    entries = {experiment.name: results["experiments"][experiment.name] for experiment in goals}
     rows = [summary.row(name, entry) for name, entry in entries.items()]
     _tables.show(summary.HEADER, rows, summary.LEFT_COLUMNS, note="")
     passed = True

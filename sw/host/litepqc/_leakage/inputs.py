@@ -1,5 +1,7 @@
 """The inputs of a batch of traces: fixed or random secrets, in fresh shares."""
 
+import hashlib
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -7,6 +9,7 @@ Numbers = NDArray[np.int64]
 Bytes = NDArray[np.uint8]
 
 FIXED, RANDOM = 0, 1
+_SEED_BYTES = 32
 
 
 def pack(values: Numbers, bits: int) -> Bytes:
@@ -14,6 +17,14 @@ def pack(values: Numbers, bits: int) -> Bytes:
     octets = values.astype("<u4")[..., None].view(np.uint8)
     fields = np.unpackbits(octets, axis=-1, count=bits, bitorder="little")
     return np.packbits(fields.reshape(*values.shape[:-1], -1), axis=-1, bitorder="little")
+
+
+def _rejects(seed: bytes, nonce: int, modulus: int, n: int) -> bool:
+    """Whether masking/arithmetic.c would skip a candidate, when it draws a mask from this stream."""
+    bits = modulus.bit_length()
+    stride = (bits + 7) // 8
+    stream = hashlib.shake_128(seed + nonce.to_bytes(4, "little")).digest(n * stride + 4)
+    return bool((np.ndarray(n, "<u4", stream, strides=stride) & (1 << bits) - 1).max() >= modulus)
 
 
 class Batch:
@@ -43,6 +54,18 @@ class Batch:
     def noise(self, *shape: int) -> Bytes:
         words = self.random.bit_generator.random_raw(-(-self.count * int(np.prod(shape)) // 8))
         return np.resize(words.view(np.uint8), (self.count, *shape))
+
+    def seeds(self, modulus: int, nonces: int) -> Bytes:
+        """One for each share, with which no mask modulo a prime takes longer than another.
+
+        The masks are uniform all the same. The last share's seed draws none of them.
+        """
+        seeds = self.noise(self.shares, _SEED_BYTES)
+        for row in seeds if modulus % 2 and nonces else ():
+            for seed in row[:-1]:
+                while any(_rejects(seed.tobytes(), i, modulus, self.n) for i in range(nonces)):
+                    seed[:] = np.frombuffer(self.random.bytes(_SEED_BYTES), np.uint8)
+        return seeds
 
     def masks(self, *shape: int) -> Bytes:
         return np.zeros((self.count, *shape), np.uint8) if self.masks_off else self.noise(*shape)

@@ -21,14 +21,12 @@ Traces = NDArray[np.int16]
 # The start of target_mailbox.
 _REQUEST = struct.Struct("<16s10I")
 _PLACES = ("x", "y", "seeds", "streams", "pool")
-_OUTCOME = slice(_REQUEST.size + 4 * len(_PLACES), _REQUEST.size + 4 * (len(_PLACES) + 2 + 80))
-_SEED_BYTES, _POOL_BYTES, _SPONGE_BYTES = 32, 4096, 208
+_OUTCOME = slice(_REQUEST.size + 4 * len(_PLACES), _REQUEST.size + 4 * (len(_PLACES) + 3 + 80))
+_POOL_BYTES, _SPONGE_BYTES = 4096, 208
 
 _R = 1 << 32
 _MOST_CYCLES = 1 << 21
-_BATCH_TRACES, _BATCH_SAMPLES = 500, 1 << 25
-# Rejecting a mask takes time, so traces with a prime differ in length. Zeros fill them up.
-_SPARE_CYCLES = 256
+BATCH_TRACES = 2000
 
 
 @cache
@@ -66,17 +64,23 @@ class Target:
         places = self._tracer.mailbox[_REQUEST.size : _OUTCOME.start].view("<u4")
         self._places = dict(zip(_PLACES, map(int, places), strict=True))
 
-        # One run fills the instruction cache, and the next is like all that follow.
-        inputs = {at: rows[0] for at, rows in self._inputs(self.batch(0, 2, warming=True)).items()}
         samples = np.empty((_MOST_CYCLES, len(self.channels), len(_tracer.MODELS)), np.int16)
         self._addresses = np.zeros(_MOST_CYCLES, np.uint32)
-        self._tracer.record(inputs, samples)
+        self._nonces = 0
+
+        def trial() -> dict[int, Bytes]:
+            inputs = {at: rows[0] for at, rows in self._inputs(self.batch(0, 2, True)).items()}
+            self.cycles = self._tracer.record(inputs, samples, self._addresses)
+            self._outcome = self._tracer.mailbox[_OUTCOME].tobytes()
+            *found, self._nonces = struct.unpack_from("<3I", self._outcome)
+            if found != [0, experiment.result]:
+                raise LitePQCError(f"{experiment.name} ended with the status and result {found}.")
+            return inputs
+
+        # One run fills the instruction cache, and the next is like all that follow.
+        trial()
         self._tracer.advance()
-        self.cycles = self._tracer.record(inputs, samples, self._addresses)
-        self.shape = (self.cycles + _SPARE_CYCLES * (q % 2), *samples.shape[1:])
-        self._outcome = self._tracer.mailbox[_OUTCOME].tobytes()
-        if (found := struct.unpack_from("<2I", self._outcome)) != (0, experiment.result):
-            raise LitePQCError(f"{experiment.name} ended with the status and result {found}.")
+        inputs = trial()
 
         hardware = _tracer.identity(q != 0)
         drawn = b"".join(row.tobytes() for row in inputs.values())
@@ -90,7 +94,7 @@ class Target:
 
     def _inputs(self, batch: Batch) -> dict[int, Bytes]:
         parts = self.experiment.operands(batch)
-        parts["seeds"] = batch.noise(batch.shares * _SEED_BYTES)
+        parts["seeds"] = batch.seeds(self.experiment.modulus, self._nonces)
         if self._places["pool"]:
             parts["pool"] = batch.masks(_POOL_BYTES)
         inputs = {}
@@ -99,14 +103,17 @@ class Target:
                 inputs[self._places["streams"] + share * _SPONGE_BYTES] = streams[:, share]
         return inputs | {self._places[k]: v.reshape(batch.count, -1) for k, v in parts.items()}
 
-    def record(self, batch: Batch) -> Traces:
-        inputs = self._inputs(batch)
-        traces = np.zeros((batch.count, *self.shape), np.int16)
-        for index, trace in enumerate(traces):
-            self._tracer.record({at: rows[index] for at, rows in inputs.items()}, trace)
+    def windows(self, batch: Batch) -> Iterator[Traces]:
+        """The batch's traces, some cycles at a time."""
+        try:
+            yield from self._tracer.record_together(self._inputs(batch), self.cycles, _OUTCOME)
             if self._tracer.mailbox[_OUTCOME].tobytes() != self._outcome:
-                raise LitePQCError(f"The public results of {self.experiment.name} differ.")
-        return traces
+                raise LitePQCError("The batches differ in their public results.")
+        except LitePQCError as error:
+            raise LitePQCError(f"{self.experiment.name}: {error}") from None
+
+    def record(self, batch: Batch) -> Traces:
+        return np.concatenate(list(self.windows(batch)), axis=1)
 
     def source_at(self, cycle: int) -> str:
         """The function that the CPU is in. The engine may be some commands behind."""
@@ -115,9 +122,7 @@ class Target:
         command = [tool, "-f", "-i", "-e", str(self._image.with_suffix(".elf")), address]
         return _toolchain.run(command, "Looking up an address").splitlines()[-2]
 
-    def batches(self, first: int, last: int) -> Iterator[tuple[Batch, Traces]]:
+    def batches(self, first: int, last: int) -> Iterator[Batch]:
         """The traces from number `first` up to `last`, rounded up to an even count."""
-        step = min(_BATCH_TRACES, max(1, _BATCH_SAMPLES // int(np.prod(self.shape)) // 2) * 2)
-        for start in range(first, last, step):
-            batch = self.batch(start, min(step, (last - start + 1) // 2 * 2))
-            yield batch, self.record(batch)
+        for start in range(first, last, BATCH_TRACES):
+            yield self.batch(start, min(BATCH_TRACES, (last - start + 1) // 2 * 2))

@@ -1,5 +1,6 @@
 """Fixed-versus-random t-tests, and when they flag leakage."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -61,14 +62,16 @@ class FirstOrder:
     """SCALib's test of every sample's mean."""
 
     def __init__(self) -> None:
-        self._test = Ttest(d=1)
-        self._shape: tuple[int, ...] = ()
+        self._tests: dict[int, tuple[Ttest, tuple[int, ...]]] = {}
         self.traces = 0
 
-    def add(self, traces: Traces, classes: NDArray[np.uint16]) -> None:
-        self._test.fit_u(traces.reshape(len(traces), -1), classes)
-        self._shape = traces.shape[1:]
-        self.traces += len(traces)
+    def add(self, windows: Iterable[Traces], classes: NDArray[np.uint16]) -> None:
+        for index, window in enumerate(windows):
+            if index not in self._tests:
+                self._tests[index] = Ttest(d=1), window.shape[1:]
+            self._tests[index][0].fit_u(window.reshape(len(window), -1), classes)
+        self.traces += len(classes)
 
     def statistic(self) -> Statistic:
-        return Statistic(finite(self._test.get_ttest()[0]).reshape(self._shape), self.traces)
+        parts = [test.get_ttest()[0].reshape(shape) for test, shape in self._tests.values()]
+        return Statistic(finite(np.concatenate(parts)), self.traces)

@@ -182,7 +182,8 @@ static int attempt(masked_call *call, uint8_t *signature) {
     uint8_t *const z = signature + params->challenge_len;
 
     commit(call);
-    (void)lpqc_ml_dsa_challenge(ctx, params, scratch_of(ctx)->digest);
+    (void)lpqc_ml_dsa_start_challenge(ctx, params, scratch_of(ctx)->digest);
+    lpqc_ml_dsa_challenge(ctx, params, 1);
     if (!passes(call)) {
         return 0;
     }

@@ -61,7 +61,7 @@ typedef struct {
 /* TEMPORARY(i), for a step that comes when there is no challenge to keep. */
 #define SPARE(i) (LPQC_SMALL ? CHALLENGE : TEMPORARY(i))
 
-extern const poly_format lpqc_ml_dsa_uniform, lpqc_ml_dsa_t0;
+extern const poly_format lpqc_ml_dsa_uniform, lpqc_ml_dsa_t0, lpqc_ml_dsa_t1;
 
 static inline size_t format_len(const poly_format *format) {
     return PACKED_LEN(format_bits(format));
@@ -89,10 +89,10 @@ static inline void decompose(lpqc_context *ctx, const ml_dsa_params *params, pol
     poly_add_scaled(ctx, low, r, high, Q - 2 * params->gamma2);
 }
 
-/* dst = one row of A times a vector of factors, in the transform domain. The first `kept` entries
- * of A, row by row, are in the slots from `matrix` on; the others are sampled. */
+/* dst = or += one row of A times a vector of factors, in the transform domain. The first `kept`
+ * entries of A, row by row, are in the slots after SIGNING_POLYS; the others are sampled. */
 void lpqc_ml_dsa_row_product(lpqc_context *ctx, const ml_dsa_params *params, poly dst,
-                             const uint8_t *rho, uint32_t row, factor vector, poly matrix,
+                             const uint8_t *rho, uint32_t row, factor vector, uint32_t mode,
                              uint32_t kept);
 
 /* For the small build: adds a column of A times TEMPORARY(0), which it overwrites, to the rows, in
@@ -100,8 +100,13 @@ void lpqc_ml_dsa_row_product(lpqc_context *ctx, const ml_dsa_params *params, pol
 void lpqc_ml_dsa_add_column(lpqc_context *ctx, const ml_dsa_params *params, const uint8_t *rho,
                             uint32_t column);
 
-/* CHALLENGE = the factor of SampleInBall(seed). It syncs, and returns the flags raised so far. */
-uint32_t lpqc_ml_dsa_challenge(lpqc_context *ctx, const ml_dsa_params *params, const uint8_t *seed);
+/* Starts the stream of SampleInBall(seed). It syncs, and returns the flags raised so far. */
+uint32_t lpqc_ml_dsa_start_challenge(lpqc_context *ctx, const ml_dsa_params *params,
+                                     const uint8_t *seed);
+
+/* CHALLENGE = the factor of scalar * c. Operations that leave the sponge alone may come between the
+ * two, and a back end then runs them while the CPU shuffles. */
+void lpqc_ml_dsa_challenge(lpqc_context *ctx, const ml_dsa_params *params, uint32_t scalar);
 
 /* Between scratch->hints and their encoding. Each returns 0 for hints that it refuses. */
 int lpqc_ml_dsa_pack_hints(uint8_t *out, const ml_dsa_params *params, const ml_dsa_scratch *s);

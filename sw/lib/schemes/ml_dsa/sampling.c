@@ -6,11 +6,11 @@
 /* Algorithm 30 (RejNTTPoly). */
 const poly_format lpqc_ml_dsa_uniform = {FORMAT_FIELDS(23, 24) | FORMAT_REJECT, .bound = Q};
 
-void lpqc_ml_dsa_row_product(lpqc_context *ctx, const ml_dsa_params *params, poly dst,
-                             const uint8_t *rho, uint32_t row, factor vector, poly matrix,
+HOT void lpqc_ml_dsa_row_product(lpqc_context *ctx, const ml_dsa_params *params, poly dst,
+                             const uint8_t *rho, uint32_t row, factor vector, uint32_t mode,
                              uint32_t kept) {
-    for (uint32_t j = 0, entry = row * params->l; j < params->l; j++, entry++) {
-        const uint32_t mode = j == 0 ? POLY_SET : POLY_ADD;
+    const poly matrix = SIGNING_POLYS(params->k, params->l);
+    for (uint32_t j = 0, entry = row * params->l; j < params->l; j++, entry++, mode = POLY_ADD) {
         if (entry < kept) {
             poly_mac(ctx, dst, matrix + entry, vector + j, mode);
         } else {
@@ -33,30 +33,34 @@ void lpqc_ml_dsa_add_column(lpqc_context *ctx, const ml_dsa_params *params, cons
 
 /* The challenge is a hash of the commitment, and is treated as public even in an attempt that is
  * then rejected. */
-static uint32_t next_piece(lpqc_context *ctx, ml_dsa_scratch *s) {
+static void next_piece(lpqc_context *ctx, ml_dsa_scratch *s) {
     sponge_squeeze(ctx, s->ball, sizeof s->ball);
-    const uint32_t flags = lpqc_call_sync(ctx);
     DECLASSIFY(s->ball, sizeof s->ball);
-    return flags;
+}
+
+uint32_t lpqc_ml_dsa_start_challenge(lpqc_context *ctx, const ml_dsa_params *params,
+                                     const uint8_t *seed) {
+    ml_dsa_scratch *const s = scratch_of(ctx);
+    sponge_absorb(ctx, SHAKE256 | SPONGE_WHOLE, seed, params->challenge_len, 0);
+    next_piece(ctx, s);
+    memset(s->challenge, 1, N);
+    return lpqc_call_sync(ctx);
 }
 
 /* Algorithm 29 (SampleInBall). */
-uint32_t lpqc_ml_dsa_challenge(lpqc_context *ctx, const ml_dsa_params *params,
-                               const uint8_t *seed) {
+void lpqc_ml_dsa_challenge(lpqc_context *ctx, const ml_dsa_params *params, uint32_t scalar) {
     static const poly_format plus_one = {FORMAT_PACKED(8), .offset = Q - 1};
     ml_dsa_scratch *const s = scratch_of(ctx);
     const uint8_t *next = s->ball + sizeof(uint64_t);
     uint64_t signs = 0;
 
-    sponge_absorb(ctx, SHAKE256 | SPONGE_WHOLE, seed, params->challenge_len, 0);
-    memset(s->challenge, 1, N);
-    const uint32_t flags = next_piece(ctx, s);
     for (size_t i = sizeof signs; i-- > 0;) {
         signs = signs << 8 | s->ball[i];
     }
     for (uint32_t i = N - params->tau; i < N;) {
         if (next == s->ball + sizeof s->ball) {
-            (void)next_piece(ctx, s);
+            next_piece(ctx, s);
+            lpqc_call_wait(ctx);
             if (call_failed(ctx)) {
                 break;
             }
@@ -70,7 +74,9 @@ uint32_t lpqc_ml_dsa_challenge(lpqc_context *ctx, const ml_dsa_params *params,
         }
     }
     poly_decode(ctx, CHALLENGE, &plus_one, s->challenge);
+    if (scalar != 1) {
+        poly_scale(ctx, CHALLENGE, CHALLENGE, scalar, 0);
+    }
     poly_ntt(ctx, CHALLENGE, CHALLENGE);
     poly_prepare(ctx, CHALLENGE, CHALLENGE);
-    return flags;
 }

@@ -84,7 +84,7 @@ static void commit(lpqc_context *ctx, const signer *state, uint32_t kappa) {
     for (uint32_t i = 0; i < params->k; i++) {
         if (!LPQC_SMALL) {
             lpqc_ml_dsa_row_product(ctx, params, ROW(state->w, i), state->rho, i, state->y_hat,
-                                    state->matrix, state->kept);
+                                    POLY_SET, state->kept);
         }
         poly_intt(ctx, ROW(state->w, i), ROW(state->w, i));
     }
@@ -206,7 +206,8 @@ void lpqc_ml_dsa_sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature
 
     do {
         commit(ctx, &state, l * ctx->attempts_++);
-        const uint32_t flags = lpqc_ml_dsa_challenge(ctx, params, s->digest);
+        const uint32_t flags = lpqc_ml_dsa_start_challenge(ctx, params, s->digest);
+        lpqc_ml_dsa_challenge(ctx, params, 1);
         if (declassified(flag_raised(flags, BAD_KEY)) || ctx->attempts_ > MAX_ATTEMPTS) {
             call_fail(ctx, LPQC_ERR_SECRET_KEY);
         }

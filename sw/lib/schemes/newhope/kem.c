@@ -104,8 +104,7 @@ void lpqc_newhope_cca_keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk
     digest(ctx, pk_hash, own_pk, pk_len);
     memcpy(pk_hash + SEED_LEN, seed + SEED_LEN, SEED_LEN);
     if (pk != NULL) {
-        (void)lpqc_call_settle(ctx);
-        memcpy(pk + poly_len, own_pk + poly_len, SEED_LEN);
+        seed_copy(ctx, pk + poly_len, own_pk + poly_len);
         DECLASSIFY(pk, pk_len);
     }
 }
