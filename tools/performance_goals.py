@@ -34,7 +34,9 @@ def _each(
 
 GOALS = dict(
     [
-        *_each("ML-KEM-768", "soc", KEM, 20, 20, 25),
+        *_each("ML-KEM-768", "soc", KEM, 9, 11, 15),
+        *_each("ML-KEM-1024", "soc", KEM, 13, 16, 22),
+        *_each("ML-DSA-87", "soc", SIGNATURE, 30, 200, 36),
         *_each("ML-KEM-768", "soc-sw", KEM, 1643, 1870, 2290),
         *_each("ML-KEM-768", "m4", KEM, 740, 760, 815),
         *_each("ML-DSA-65", "soc", SIGNATURE, 50, 250, 50),
@@ -53,7 +55,7 @@ GOALS = dict(
         *_each("DXL-150", "soc", ("encaps",), 500),
         *_each("LPR-192", "soc", ("encaps",), 500),
         *_each("BCNS15", "soc", ("encaps",), 1000),
-        *_each("GAKE-KEM", "soc", ("member",), 3000),
+        *_each("GAKE-KEM", "soc", ("member",), 2000),
         *_each("GAKE-Apon", "soc", ("member",), 5000),
         *_each("GAKE-Choi", "soc", ("member",), 5000),
     ]

@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
+import performance_lanes
 from generated import ROOT, emit
 from marked_block import replace_block, table
 from performance_goals import GOALS, Key
@@ -53,7 +54,7 @@ def settings(algorithm: base.Algorithm) -> Iterator[tuple[Sequence[str], base.Op
 
 def shortened(job: Job) -> Job:
     key = key_of(job)
-    if not key.order and (key in GOALS or (key.algorithm[:3], key.target) == ("ML-", "soc")):
+    if key in GOALS or (key.algorithm[:3], key.target, key.order) == ("ML-", "soc", 0):
         return job
     # Time is close to linear in the attempts, so a few runs do best with typical numbers of them.
     usual = mean([case.attempts for case in job.cases if case.attempts] or [0])
@@ -61,10 +62,17 @@ def shortened(job: Job) -> Job:
     return replace(job, cases=cases, budget=BUDGETS[job.target])
 
 
+def is_least_masked(job: Job) -> bool:
+    """Masked key generation takes minutes to simulate, so only the cheapest is measured."""
+    return (job.algorithm.name, key_of(job).order) == (MASKED_AT_EACH_ORDER[0], 1)
+
+
 def jobs(wanted: Callable[[str], object] = bool) -> Iterator[Job]:
     for algorithm in (item for item in ALGORITHMS if wanted(item.name)):
         for targets, options in settings(algorithm):
-            yield from map(shortened, _bench.plan([algorithm], targets, options))
+            for job in _bench.plan([algorithm], targets, options):
+                if job.operation != "keygen" or key_of(job).order == 0 or is_least_masked(job):
+                    yield shortened(job)
 
 
 def on_the_soc(rows: Sequence[Row]) -> list[str]:
@@ -167,6 +175,7 @@ def tls() -> list[str]:
 def main() -> None:
     blocks = {"fpga": fpga(), "tls": tls()}
     rows = _bench.run_jobs(list(jobs()), reuse=True)
+    blocks["lanes"] = performance_lanes.publish(ROOT / "docs" / "lanes.png")
     blocks |= {**results(rows), "goals": goals(rows), "too_large": too_large(rows)}
     page = TEMPLATE.read_text().format(
         **{name: "\n".join(lines) for name, lines in blocks.items()},

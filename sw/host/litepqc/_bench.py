@@ -17,7 +17,7 @@ from litepqc._errors import LitePQCError
 from litepqc._link import Link
 from litepqc._m4.code_size import code_bytes
 from litepqc._progress import progress
-from litepqc._targets import TARGETS
+from litepqc._targets import TARGETS, Target, soc_with
 
 Row = dict[str, Any]
 
@@ -36,6 +36,12 @@ class Job:
     port: str | None = None
     budget: int | None = None
     """If set, each role gets no further run once it has taken this many cycles."""
+    lanes: int | None = None
+    """For the simulated `soc`, in place of its own number."""
+
+    @property
+    def place(self) -> Target:
+        return soc_with(lanes=self.lanes) if self.lanes else TARGETS[self.target]
 
     @property
     def family(self) -> Family:
@@ -43,9 +49,8 @@ class Job:
 
     def program(self) -> tuple[Path, list[str]]:
         """The image and the command that runs it, both built if need be."""
-        target = TARGETS[self.target]
-        image = _images.image(self.family, target.build)
-        return image, target.command(image)
+        image = _images.image(self.family, self.place.build)
+        return image, self.place.command(image)
 
 
 class Run(NamedTuple):
@@ -125,7 +130,10 @@ def _remembered(job: Job, step: Callable[[Job], None]) -> Row:
 
 
 def _row(job: Job, step: Callable[[Job], None]) -> Row:
-    link = _device.connect(job.target, job.family, job.port)
+    if job.port is None:
+        link = Link(job.place.start(job.program()[0]), job.place.backend)
+    else:
+        link = _device.connect(job.target, job.family, job.port)
     with closing(link.transport):
         # The engine keeps its twiddles after the first call, and the host its pages. Simulated
         # software has nothing to keep but at most 4 KiB of cache, and no time to spare.

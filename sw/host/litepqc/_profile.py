@@ -3,8 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +12,7 @@ from numpy.typing import NDArray
 
 from litepqc import _bench, _images, _tables
 from litepqc._link import Link
-from litepqc._targets import TARGETS
-from litepqc_sim import _soc
+from litepqc._targets import soc_with
 from litepqc_sim._interface import Register
 
 UNITS = ("cpu", "bus", "sponge", "codec", "lanes")
@@ -81,7 +79,7 @@ def measure(job: _bench.Job) -> Profile:
     profiles = []
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "activity")
-        target = replace(TARGETS["soc"], command=partial(_soc.command, activity=file))
+        target = soc_with(activity=file)
         link = Link(target.start(image), target.backend)
         with closing(link.transport):
             depth = _bench.checked(link, job, job.cases[-1]).depth  # It loads the twiddles.

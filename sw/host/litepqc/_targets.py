@@ -1,9 +1,10 @@
 """The places where work can run: the values of `--on`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from litepqc._messages import Constant
 from litepqc._transports import ProcessTransport
@@ -34,10 +35,10 @@ class Target:
         return ProcessTransport([*self.command(image), *brief], patience, gap)
 
 
-def _soc(image: Path, engine: bool) -> list[str]:
+def _soc(image: Path, **options: Any) -> list[str]:
     from litepqc_sim import _soc
 
-    return _soc.command(image, engine=engine)
+    return _soc.command(image, **options)
 
 
 def _m4(image: Path) -> list[str]:
@@ -55,3 +56,8 @@ TARGETS = {
         Target("host", "Host", "host", SOFTWARE, lambda image: [str(image)], simulated=False),
     )
 }
+
+
+def soc_with(**options: Any) -> Target:
+    """The target `soc`, with other options of litepqc_sim._soc.command."""
+    return replace(TARGETS["soc"], command=partial(_soc, **options))

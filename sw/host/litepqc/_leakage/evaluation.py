@@ -3,12 +3,13 @@
 import os
 import threading
 from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
+from scalib.tools import ContextExecutor
 
 from litepqc import _cache, _tables
 from litepqc._errors import LitePQCError
@@ -30,7 +31,7 @@ def _campaigns(
 ) -> Generator[tuple[Target, Statistic], None, None]:
     """One on each core, as they finish."""
     stop = threading.Event()
-    with progress("Traces", sum(goals.values())) as show, ThreadPoolExecutor(os.cpu_count()) as pool:
+    with progress("Traces", sum(goals.values())) as show, ContextExecutor(os.cpu_count()) as pool:
 
         def one(experiment: Experiment) -> tuple[Target, Statistic]:
             def advance(count: int) -> None:
