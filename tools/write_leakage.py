@@ -23,7 +23,7 @@ def results(found: dict[str, Any]) -> Iterator[str]:
     leaking = sum(bool(entry["leaks"]) for entry in entries.values())
     yield f"**{len(entries)} of the {len(EXPERIMENTS)} experiments have a result, and {reached}"
     yield f"have reached their goal.** {leaking} show leakage."
-    yield f"The firmware's digest is `{found['firmware']}`."
+    yield f"The digest of the firmware, the hardware and the tracer is `{found['firmware']}`."
     yield ""
     rows = (summary.row(f"`{name}`", entry) for name, entry in entries.items())
     yield from table(summary.HEADER, rows, summary.LEFT_COLUMNS)

@@ -22,6 +22,8 @@ from litepqc_sim._interface import Register
 
 _Visit = ctypes.CFUNCTYPE(None, c_char_p, c_char_p, c_void_p, c_size_t)
 _DEFAULT = Shape()
+# The width takes in the Keccak state, and leaves out the memories.
+_COVERAGE = ("--coverage-line", "--coverage-toggle", "--coverage-max-width", "1600")
 
 
 class Controls(ctypes.Structure):
@@ -34,12 +36,14 @@ class Controls(ctypes.Structure):
 
 
 @cache
-def _shared_object(shape: Shape, rtl: tuple[Path, ...] = ()) -> Path:
+def _shared_object(shape: Shape, rtl: tuple[Path, ...] = (), coverage: bool = False) -> Path:
     files = [_port.NATIVE / "engine.vlt", *(rtl or _paths.rtl_sources())]
-    model = _verilate.translate("litepqc", files, shape.parameters(), ["--no-assert"])
-    flags = ["-shared", "-fvisibility=hidden", "-Wl,-Bsymbolic"]
+    options = ["--no-assert", *(_COVERAGE if coverage else ())]
+    model = _verilate.translate("litepqc", files, shape.parameters(), options)
+    flags = ["-shared", "-fvisibility=hidden", "-Wl,-Bsymbolic", f"-DVM_COVERAGE={coverage:d}"]
+    runtime = ["verilated_cov"] if coverage else []
     harness = _port.NATIVE / "engine.cpp"
-    return _verilate.link(model, harness, "engine.so", optimise=True, flags=flags)
+    return _verilate.link(model, harness, "engine.so", optimise=True, runtime=runtime, flags=flags)
 
 
 def command(sources: Iterable[Path | str], shape: Shape = _DEFAULT) -> list[str]:
@@ -60,9 +64,16 @@ def _load(path: Path) -> ctypes.CDLL:
 class Engine:
     """An engine that was powered up with random contents, and reset. Its bus answers at once."""
 
-    def __init__(self, shape: Shape = _DEFAULT, seed: int = 0, rtl: Sequence[Path] = ()) -> None:
+    def __init__(
+        self,
+        shape: Shape = _DEFAULT,
+        seed: int = 0,
+        rtl: Sequence[Path] = (),
+        *,
+        coverage: bool = False,
+    ) -> None:
         self.shape = shape
-        self._code = _load(_shared_object(shape, tuple(rtl)))
+        self._code = _load(_shared_object(shape, tuple(rtl), coverage))
         self._handle = c_void_p(self._code.engine_open(seed))
         self.controls: Controls = self._code.engine_controls(self._handle).contents
         # The controls lie inside the model, and may outlive this object.
@@ -79,8 +90,10 @@ class Engine:
         port.owner = self
         return port
 
-    def map(self, memory: bytearray) -> int:
-        """Let the bus master reach `memory`, and return its address."""
+    def map(self, memory: bytearray, address: int | None = None) -> int:
+        """Let the bus master reach `memory`, and return its address. With one, it has no other."""
+        if address is not None:
+            self._code.engine_unmap(self._handle, c_uint32(address))
         view = (ctypes.c_char * len(memory)).from_buffer(memory)
         self._mapped.append(view)
         return int(self._code.engine_address(self._handle, view, c_size_t(len(memory))))
@@ -109,6 +122,10 @@ class Engine:
                 raise TimeoutError(f"The engine is still busy after {limit} cycles.")
             self.run(poll_cycles)
         return status
+
+    def write_coverage(self, file: Path) -> None:
+        """The counts since power-up, for verilator_coverage. It needs `coverage`."""
+        self._code.engine_write_coverage(self._handle, bytes(file))
 
     def state(self) -> dict[str, bytes]:
         """Every signal and memory of the design, by its hierarchical name."""

@@ -1,7 +1,7 @@
 """Simulated power traces of firmware on the Verilated SoC. tracer/tracer.cpp has the protocol.
 
-One trace runs on Verilator's own executable model. Many run in lockstep, and the first of those is
-always compared with that model's.
+One trace runs on Verilator's own executable model. Many run in lockstep, and the first and the last
+of those are always compared with that model's.
 """
 
 import ctypes
@@ -47,12 +47,24 @@ def model_flags(engine: bool, folder: Path) -> list[str | Path]:
     """Verilator's arguments, with a file that this writes in `folder`."""
     (folder / "probes.vlt").write_text(_probes.configuration(engine))
     sources = _soc.verilog_sources(_probes.LANES if engine else 0)
-    return [*_soc.MODEL_FLAGS, *translation.FLAGS, f"-I{_paths.RTL}", folder / "probes.vlt", *sources]
+    return [
+        *_soc.MODEL_FLAGS,
+        *translation.FLAGS,
+        f"-I{_paths.RTL}",
+        folder / "probes.vlt",
+        *sources,
+    ]
 
 
 @cache
-def identity(engine: bool) -> str:
-    """Changes with the hardware and the probes."""
+def identity() -> str:
+    """Changes with anything here that could change a sample."""
+    here = Path(__file__).resolve()
+    code = here, HARNESS, Path(_probes.__file__), *sorted(here.parent.glob("_lockstep/*.*"))
+    return _cache.digest(_hardware(True), _hardware(False), *code)
+
+
+def _hardware(engine: bool) -> str:
     sources = _soc.verilog_sources(_probes.LANES if engine else 0)
     version = _toolchain.TOOLS["verilator"].package
     flags = *_soc.MODEL_FLAGS, *translation.FLAGS
@@ -67,7 +79,7 @@ def _model(engine: bool) -> tuple[ctypes.CDLL, _Edge]:
         command += ["-j", str(os.cpu_count() or 1), "-CFLAGS", " ".join(_CXX_FLAGS)]
         _toolchain.run([*command, "-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O1"], "Verilating")
 
-    model = _cache.product("tracer", _cache.digest(identity(engine), *_CXX_FLAGS), build_model)
+    model = _cache.product("tracer", _cache.digest(_hardware(engine), *_CXX_FLAGS), build_model)
 
     def link(folder: Path) -> None:
         edge = translation.Translation(model, "Vsoc")
@@ -149,7 +161,9 @@ class Tracer:
             offsets = (c_size_t * len(self._edge.state)).in_dll(self._code, "tracer_offsets")
             for offset, variable in zip(offsets, self._edge.state.values(), strict=True):
                 size = min(variable.item_bytes, 4)
-                words = np.frombuffer(ctypes.string_at(root + offset, size * variable.words), f"u{size}")
+                words = np.frombuffer(
+                    ctypes.string_at(root + offset, size * variable.words), f"u{size}"
+                )
                 self._slots[variable.slot : variable.slot + variable.words] = words
         return self._slots
 
@@ -169,13 +183,14 @@ class Tracer:
             machine.watch(channel, variable.slot, variable.words, probe.address is not None)
 
         uneven = LitePQCError("The traces differ in their timing, which is a leak too.")
-        first = np.empty((2 * cycles, len(self.channels), len(MODELS)), np.int16)
-        if self.record({at: rows[0] for at, rows in inputs.items()}, first) != cycles:
-            raise uneven
+        ends = np.empty((2, 2 * cycles, len(self.channels), len(MODELS)), np.int16)
+        for end in 0, -1:
+            if self.record({at: rows[end] for at, rows in inputs.items()}, ends[end]) != cycles:
+                raise uneven
         for start in range(0, cycles, WINDOW_CYCLES):
             if (window := machine.run(min(WINDOW_CYCLES, cycles - start))) is None:
                 raise uneven
-            if not np.array_equal(window[0], first[start : start + window.shape[1]]):
+            if not np.array_equal(window[[0, -1]], ends[:, start : start + window.shape[1]]):
                 raise LitePQCError("A trace in lockstep differs from the Verilated SoC's own.")
             yield window
         if machine.get(state[_TRIGGER].slot) != 0:

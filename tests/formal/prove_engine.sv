@@ -44,6 +44,7 @@ module prove_engine #(
     lemma_start : assert (started_q != 2'b10 && (started_q != 2'b01 || dut.zeroize));
   end
 
+  prove_commands u_commands (.*);
   prove_bus u_bus (.*);
   prove_dispatch #(Coefficients, Twiddles) u_dispatch (.*);
   prove_stream #(Lanes) u_stream (.*);

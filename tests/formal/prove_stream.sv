@@ -1,4 +1,4 @@
-// The stream unit runs the command that it was given, and the decoder stays in its destination.
+// The stream unit joins the source and the sink that its command names, and the decoder stays in its destination.
 module prove_stream
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;

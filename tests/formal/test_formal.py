@@ -13,6 +13,7 @@ from litepqc import LitePQCError, _paths, _toolchain
 HERE = Path(__file__).parent
 # The depth of the induction, and the parts that it relies on.
 PARTS = {
+    "commands": (2, []),
     "dispatch": (4, []),
     "stream": (4, ["dispatch"]),
     "encoder": (1, ["stream"]),
@@ -21,7 +22,11 @@ PARTS = {
     "lanes": (2, ["dispatch", "stream"]),
 }
 # These may take any value in any cycle. That covers all data, so no datapath is left in the proof.
-FREE = ["u_stream.u_decoder.beyond_q", "queued", "queued_operand", "queued_data"]
+FREE = [
+    *("queued", "queued_operand", "queued_data"),
+    *("u_stream.u_decoder.beyond_q", "u_stream.u_bus_master.put_data_i"),
+]
+OF_EACH_LANE_COUNT = ["dispatch", "stream", "encoder", "lanes"]
 
 
 def prove(folder, top, depth, sources, script=(), solver="--unroll z3 -- --noincr --logic QF_BV"):
@@ -58,8 +63,9 @@ def test_the_engine(part, tmp_path):
 
 
 @pytest.mark.parametrize("lanes", [1, 2, 8])
-@pytest.mark.parametrize("part", ["stream", "encoder", "lanes"])
+@pytest.mark.parametrize("part", OF_EACH_LANE_COUNT)
 def test_other_lane_counts(part, lanes, tmp_path):
+    assert {*PARTS[part][1]} <= {*OF_EACH_LANE_COUNT}
     prove_part(tmp_path, part, _paths.rtl_sources(), lanes)
 
 
@@ -74,6 +80,9 @@ def test_the_modular_sums(tmp_path):
 @pytest.mark.parametrize(
     ("part", "unit", "right", "wrong"),
     [
+        ("commands", "registers", "write_q   <= request &&", "write_q <= wbs_stb_i &&"),
+        ("commands", "registers", "push_o && free_i == 0 ? ErrOverflow : ", ""),
+        ("commands", "dispatch", "job_o.length <= data_i", "job_o.length <= data_i + 4"),
         ("dispatch", "dispatch", "(conflict_q && stream_busy_i)", "0"),
         ("dispatch", "checker", "spans_o[i].limit > 13'(", "spans_o[i].limit > 1 + 13'("),
         ("stream", "decoder", "pairs_q >= wanted", "pairs_q == wanted"),
@@ -87,6 +96,12 @@ def test_the_modular_sums(tmp_path):
 def test_a_planted_fault_breaks_its_proof(part, unit, right, wrong, tmp_path):
     with pytest.raises(LitePQCError, match=rf"failed assertion .*u_{part}\."):
         prove_part(tmp_path, part, planted(tmp_path, unit, right, wrong))
+
+
+def test_so_does_one_in_the_sums(tmp_path):
+    rtl = planted(tmp_path, "pkg", "33'(x) + 33'(y)", "33'(32'(x + y))")
+    with pytest.raises(LitePQCError, match="failed assertion"):
+        prove(tmp_path, "prove_sums", 1, [*rtl, HERE / "prove_sums.sv"])
 
 
 def test_so_does_one_in_the_queue(tmp_path):

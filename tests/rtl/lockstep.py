@@ -22,10 +22,14 @@ def describe(writes):
 
 
 class Lockstep:
-    def __init__(self, shape, seed=0, rtl=()):
-        self.engine = Engine(shape, seed, rtl)
+    def __init__(self, shape, seed=0, rtl=(), *, coverage=False):
+        self.engine = Engine(shape, seed, rtl, coverage=coverage)
         self.memory = bytearray(MEMORY_BYTES)
         self.base = self.engine.map(self.memory)
+
+    def move(self, address):
+        """Put the memory elsewhere on the bus, for the next program."""
+        self.base = self.engine.map(self.memory, address)
 
     def program(self, seed, q, granules=16):
         """A new program, for an engine that has just been cleared."""

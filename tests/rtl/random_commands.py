@@ -8,7 +8,15 @@ from collections import Counter
 from contextlib import suppress
 
 from litepqc_sim._commands import Shape, command
-from litepqc_sim._interface import FIELDS, GRANULE, STATE_BYTES, Error, Opcode, Register
+from litepqc_sim._interface import (
+    ALLOWED_BITS,
+    FIELDS,
+    GRANULE,
+    STATE_BYTES,
+    Error,
+    Opcode,
+    Register,
+)
 from litepqc_sim._twin import RATES, R, Twin, UndefinedError, pack_fields
 
 MODULI = (3329, 12289, 8380417, 856145921, 2147493889)
@@ -20,7 +28,7 @@ LANE_OPCODES = (Opcode.NTT, Opcode.MULTIPLY, Opcode.LINEAR, Opcode.ROUND)
 
 # The bus memory: bytes that commands read and write, then inputs that are made for one command.
 SCRATCH_BYTES = 1 << 14
-MEMORY_BYTES = 1 << 18
+MEMORY_BYTES = 1 << 19
 
 
 def moduli_for(shape):
@@ -33,6 +41,20 @@ def extreme(rng, limit):
     if rng.random() < 0.7:
         return rng.randrange(limit)
     return rng.choice((0, 1, limit // 2, limit // 2 + 1, limit - 2, limit - 1, limit - 1)) % limit
+
+
+def near_the_limits(rng, shape, base, q):
+    """A command that may be bad, with any bits that its opcode allows and sometimes others."""
+    opcode = rng.choice([*Opcode, *Opcode, rng.randrange(16)])
+    word = rng.getrandbits(32) & rng.getrandbits(32) & ALLOWED_BITS.get(opcode, 0) | opcode
+    word |= (rng.random() < 0.1) << rng.randrange(32)
+    count = rng.choice((1, 2, 2, 3, 4, 4, 0, 2048, 2049, 2047))
+    ends = (0, 4, shape.twiddles // GRANULE - count, shape.coefficients // GRANULE - count)
+    polys = {name: (rng.choice(ends) + rng.choice((0, 0, 0, 1, -count))) % 1024 for name in "dab"}
+    modulus = rng.choice((q, q, q, q, 0, (q + 1) % R, (1 << shape.width) % R + 1))
+    ring = {"modulus": modulus, "reciprocal": pow(q, -1, R), "count": count}
+    writes = command(0, address=base, **polys, **ring, length=extreme(rng, 64))
+    return [*writes[:-1], (Register.COMMAND, word)]
 
 
 class Program:
@@ -48,6 +70,8 @@ class Program:
         )
         self.writes, self.inputs, self.seen = [], [], Counter()
         self.free = 0
+        self.wild = False
+        """If set, roots may be large, and the operands that a command does not use hold noise."""
         self.place(self.rng.randbytes(SCRATCH_BYTES), 0)
         self.emit(Opcode.WIPE, modulus=q, reciprocal=pow(q, -1, R))
 
@@ -65,9 +89,17 @@ class Program:
         self.inputs.append((start, data))
         return self.base + start
 
+    def noise(self, opcode):
+        if not self.wild:
+            return {}
+        words = {r.name.lower(): self.rng.getrandbits(32) for r in Register if r > Register.POLYS}
+        if opcode in (Opcode.NTT, Opcode.MULTIPLY, Opcode.LINEAR):
+            words["reciprocal"] = pow(self.q, -1, R)
+        return words | {name: self.rng.getrandbits(10) for name in "dab"}
+
     def emit(self, opcode, **named):
         """Add a command, unless the engine would refuse it or its result would be undefined."""
-        before = dict(self.twin.operands)
+        before, named = dict(self.twin.operands), self.noise(opcode) | named
         writes = [(r, v) for r, v in command(opcode, **named) if before.get(r) != v]
         with suppress(UndefinedError):
             self.twin.send(writes)
@@ -116,7 +148,9 @@ class Program:
     def table(self, entries):
         count = -(-entries // GRANULE)
         room = max(self.shape.twiddles // GRANULE - count, 0)
-        return min(self.rng.choice((0, 1, room)), room)
+        return (
+            extreme(self.rng, room + 1) if self.wild else min(self.rng.choice((0, 1, room)), room)
+        )
 
     def absorb(self):
         rng = self.rng
@@ -218,7 +252,9 @@ class Program:
     def ntt(self):
         count = 1 << extreme(self.rng, (self.granules // 2).bit_length())
         layers = 1 + extreme(self.rng, (count * GRANULE).bit_length() - 1)
-        root = extreme(self.rng, min(self.shape.twiddles >> layers - 1, 8) or 1)
+        root = extreme(
+            self.rng, min(self.shape.twiddles >> layers - 1, 4096 if self.wild else 8) or 1
+        )
         root = self.rng.choice((1, root))
         entries = root + 1 << layers - 1
         b = self.residues(self.table(entries), -(-entries // GRANULE), table=1)

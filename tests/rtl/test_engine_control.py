@@ -4,11 +4,11 @@ import hashlib
 
 import pytest
 from lockstep import Lockstep, control
-from random_commands import DEFAULT, MEMORY_BYTES, SMALL, extreme
+from random_commands import DEFAULT, MEMORY_BYTES, SMALL, near_the_limits
 
 from litepqc import LitePQCError, _paths, _toolchain
 from litepqc_sim._commands import command, pack, unpack
-from litepqc_sim._interface import ALLOWED_BITS, ID, QUEUE_WORDS, Error, Opcode, Register
+from litepqc_sim._interface import ID, QUEUE_WORDS, Error, Opcode, Register
 from litepqc_sim._native import Engine
 from litepqc_sim._twin import R, Twin, UndefinedError
 
@@ -77,23 +77,11 @@ def test_a_bad_command_gets_its_error(error, opcode, named):
 
 @pytest.mark.parametrize("shape", [DEFAULT, SMALL], ids=str)
 def test_the_engine_refuses_what_the_twin_refuses(shape):
-    """Commands near the limits, with any bits that their opcodes allow and sometimes others."""
     lockstep = Lockstep(shape)
     engine, rng, seen = lockstep.engine, lockstep.program(0, Q).rng, set()
     twin = Twin(shape, bytearray(MEMORY_BYTES), lockstep.base)
     for _ in range(3000):
-        opcode = rng.choice([*Opcode, *Opcode, rng.randrange(16)])
-        word = rng.getrandbits(32) & rng.getrandbits(32) & ALLOWED_BITS.get(opcode, 0) | opcode
-        word |= (rng.random() < 0.1) << rng.randrange(32)
-        count = rng.choice((1, 2, 2, 3, 4, 4, 0, 2048, 2049, 2047))
-        ends = (0, 4, shape.twiddles // 32 - count, shape.coefficients // 32 - count)
-        polys = {
-            name: (rng.choice(ends) + rng.choice((0, 0, 0, 1, -count))) % 1024 for name in "dab"
-        }
-        modulus = rng.choice((Q, Q, Q, Q, 0, Q + 1, (1 << shape.width) % R + 1))
-        operands = {**RING, "count": count, "modulus": modulus, "length": extreme(rng, 64)}
-        writes = command(0, address=lockstep.base, **polys, **operands)
-        writes[-1] = (Register.COMMAND, word)
+        writes = near_the_limits(rng, shape, lockstep.base, Q)
         engine.send(writes)
         error = engine.wait()["error"]
         control(engine, clear_error=1)

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 from lockstep import Lockstep
 from random_commands import DEFAULT, MODULI, SHAPES, SMALL, moduli_for
+from storm import REFUSALS, Storm
 
 from litepqc_sim._commands import Shape
 from litepqc_sim._interface import ALLOWED_BITS, FIELDS, Opcode, Register
@@ -31,6 +32,13 @@ def test_random_commands(shape):
     assert [
         (op, name) for op in OPTIONS for name in OPTIONS[op].split() if not seen[op, name]
     ] == []
+
+
+@pytest.mark.parametrize("shape", [DEFAULT, SMALL], ids=str)
+def test_random_commands_among_mishaps(shape):
+    seen = Storm(Lockstep(shape), seed=0).run(18)
+    kinds = *Storm.MISHAPS, *(error.name for error in REFUSALS), "interrupted"
+    assert [kind for kind in kinds if not seen[kind]] == []
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)

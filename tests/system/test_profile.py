@@ -25,6 +25,11 @@ def test_the_cpu_is_idle_only_between_two_polls():
     }
 
 
+def test_work_between_two_waits_is_not_a_wait():
+    poll = bytes([0, Register.STATUS])
+    assert _profile.decode(poll + bytes([0, 255]) * 1000 + poll)[0].all()
+
+
 @pytest.mark.parametrize("other", [["--on", "host"], ["--port", "none"], ["--paper", "bindel-7"]])
 def test_it_needs_the_simulated_soc(other):
     assert "--profile" in litepqc("bench", "--profile", *other, status=2).stderr
@@ -38,8 +43,8 @@ def test_the_units_show_the_work_that_the_algorithm_has(tmp_path):
     )
     digest, keygen, *_ = json.loads(rows.read_text())
     assert digest["busy_cycles"]["codec"] == digest["busy_cycles"]["lanes"] == 0
-    # Six transforms of 7 layers on 4 lanes; 9 entries of 3 blocks; both keys, a word in 2 cycles.
-    least = {"lanes": 6 * 7 * 128 // 4, "sponge": 9 * 3 * 24, "bus": (1184 + 2400) // 2}
+    # Six transforms of 7 layers on 4 lanes; 9 entries of 3 blocks; both keys, a word a cycle.
+    least = {"lanes": 6 * 7 * 128 // 4, "sponge": 9 * 3 * 24, "bus": (1184 + 2400) // 4}
     assert all(least[unit] < keygen["busy_cycles"][unit] < keygen["cycles"] for unit in least)
     assert f"{keygen['floor_cycles']:,}" in shown.stdout and "█" in shown.stdout
     assert chart.read_bytes().startswith(b"\x89PNG")

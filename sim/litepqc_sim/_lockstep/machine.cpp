@@ -19,7 +19,22 @@ using Word = uint32_t;
 // Shifts by 32 or more give 0. Select gives a ? b : c, and Branch also jumps if all of that is 0.
 // Load reads the slot a + b, and Store writes c there.
 enum Op : Word {
-    And, Or, Xor, Add, Sub, Mul, Mulh, Shl, Shr, Less, Equal, Count, Select, Branch, Load, Store,
+    And,
+    Or,
+    Xor,
+    Add,
+    Sub,
+    Mul,
+    Mulh,
+    Shl,
+    Shr,
+    Less,
+    Equal,
+    Count,
+    Select,
+    Branch,
+    Load,
+    Store,
 };
 
 struct Instruction {
@@ -74,18 +89,30 @@ Word weight(Word x) {
 
 template <Op op> Word compute(Word a, Word b) {
     switch (op) {
-    case And: return a & b;
-    case Or: return a | b;
-    case Xor: return a ^ b;
-    case Add: return a + b;
-    case Sub: return a - b;
-    case Mul: return a * b;
-    case Mulh: return static_cast<Word>(uint64_t{a} * b >> 32);
-    case Shl: return a << (b & 31) & (b < 32 ? ~0U : 0);
-    case Shr: return a >> (b & 31) & (b < 32 ? ~0U : 0);
-    case Less: return a < b ? 1 : 0;
-    case Equal: return a == b ? 1 : 0;
-    default: return weight(a);
+    case And:
+        return a & b;
+    case Or:
+        return a | b;
+    case Xor:
+        return a ^ b;
+    case Add:
+        return a + b;
+    case Sub:
+        return a - b;
+    case Mul:
+        return a * b;
+    case Mulh:
+        return static_cast<Word>(uint64_t{a} * b >> 32);
+    case Shl:
+        return a << (b & 31) & (b < 32 ? ~0U : 0);
+    case Shr:
+        return a >> (b & 31) & (b < 32 ? ~0U : 0);
+    case Less:
+        return a < b ? 1 : 0;
+    case Equal:
+        return a == b ? 1 : 0;
+    default:
+        return weight(a);
     }
 }
 
@@ -100,7 +127,8 @@ void transpose(int16_t *to, size_t to_pitch, const int16_t *from, size_t from_pi
         const auto old = rows;
         for (size_t i = 0; i < kBlock / 2; i++) {
             rows[2 * i] = __builtin_shufflevector(old[i], old[i + 4], 0, 8, 1, 9, 2, 10, 3, 11);
-            rows[2 * i + 1] = __builtin_shufflevector(old[i], old[i + 4], 4, 12, 5, 13, 6, 14, 7, 15);
+            rows[2 * i + 1] =
+                __builtin_shufflevector(old[i], old[i + 4], 4, 12, 5, 13, 6, 14, 7, 15);
         }
     }
     for (size_t i = 0; i < kBlock; i++) {
@@ -262,19 +290,45 @@ struct Machine {
             const Instruction &step = *next++;
             Handle result = 0;
             switch (step.op) {
-            case And: result = binary<And>(step); break;
-            case Or: result = binary<Or>(step); break;
-            case Xor: result = binary<Xor>(step); break;
-            case Add: result = binary<Add>(step); break;
-            case Sub: result = binary<Sub>(step); break;
-            case Mul: result = binary<Mul>(step); break;
-            case Mulh: result = binary<Mulh>(step); break;
-            case Shl: result = binary<Shl>(step); break;
-            case Shr: result = binary<Shr>(step); break;
-            case Less: result = binary<Less>(step); break;
-            case Equal: result = binary<Equal>(step); break;
-            case Count: result = binary<Count>(step); break;
-            case Select: result = select(step); break;
+            case And:
+                result = binary<And>(step);
+                break;
+            case Or:
+                result = binary<Or>(step);
+                break;
+            case Xor:
+                result = binary<Xor>(step);
+                break;
+            case Add:
+                result = binary<Add>(step);
+                break;
+            case Sub:
+                result = binary<Sub>(step);
+                break;
+            case Mul:
+                result = binary<Mul>(step);
+                break;
+            case Mulh:
+                result = binary<Mulh>(step);
+                break;
+            case Shl:
+                result = binary<Shl>(step);
+                break;
+            case Shr:
+                result = binary<Shr>(step);
+                break;
+            case Less:
+                result = binary<Less>(step);
+                break;
+            case Equal:
+                result = binary<Equal>(step);
+                break;
+            case Count:
+                result = binary<Count>(step);
+                break;
+            case Select:
+                result = select(step);
+                break;
             case Branch:
                 result = select(step);
                 next = result == 0 ? first + step.target : next;
@@ -283,7 +337,8 @@ struct Machine {
                 result = varies(slots[step.a]) ? gather(step)
                                                : slot_at(static_cast<Word>(slots[step.a]), step);
                 break;
-            default: store(step);
+            default:
+                store(step);
             }
             put(slots[step.result], result);
         }
@@ -357,7 +412,8 @@ Machine *machine_open(const Instruction *code, size_t steps, const Word *initial
     machine->code.assign(code, code + steps);
     machine->remembered.resize(steps);
     machine->slots.assign(initial, initial + slots);
-    machine->channels.assign(channels, {std::vector<int16_t>(traces), std::vector<int16_t>(traces)});
+    machine->channels.assign(channels,
+                             {std::vector<int16_t>(traces), std::vector<int16_t>(traces)});
     machine->rows.resize(kCycles * 2 * channels * traces);
     return machine;
 }

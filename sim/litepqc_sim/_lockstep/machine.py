@@ -23,7 +23,9 @@ def _library() -> ctypes.CDLL:
     compiler = Compiler("g++", ("-std=c++17", "-O3", "-march=native", "-fPIC", "-shared"))
     flags = ("-fno-semantic-interposition", "-fvisibility-inlines-hidden")
     key = _cache.digest(compiler.identity, *flags, SOURCE)
-    folder = _cache.product("lockstep", key, lambda to: compiler.link([SOURCE], to / "m.so", *flags))
+    folder = _cache.product(
+        "lockstep", key, lambda to: compiler.link([SOURCE], to / "m.so", *flags)
+    )
     code = ctypes.CDLL(str(folder / "m.so"))
     code.machine_open.argtypes = c_void_p, c_size_t, c_void_p, c_size_t, c_size_t, c_size_t
     code.machine_open.restype = c_void_p

@@ -177,6 +177,17 @@ uint32_t engine_address(Engine *engine, uint8_t *memory, size_t len) {
     return address;
 }
 
+void engine_unmap(Engine *engine, uint32_t next_address) {
+    engine->windows.clear();
+    engine->next_address = next_address;
+}
+
+#if VM_COVERAGE
+void engine_write_coverage(Engine *engine, const char *file) {
+    engine->context.coveragep()->write(file);
+}
+#endif
+
 void engine_walk(Engine *engine, void (*visit)(const char *, const char *, const void *, size_t)) {
     for (const auto &[name, scope] : *engine->context.scopeNameMap()) {
         if (scope->varsp() == nullptr) {

@@ -28,13 +28,16 @@ static void publish(const masker *m) {
     poly_encode(m->ctx, (uint8_t *)mailbox.output, &m->store, OPENED);
 }
 
-/* A key's transform times a public one, as ML-DSA multiplies by the challenge. */
-static void multiply(const masker *m) {
+/* A key's transform times a public one, as ML-DSA multiplies by the challenge. Without care, one
+ * share's product overwrites the other's: that is a control. */
+static void multiply(const masker *m, int with_care) {
     poly_decode(m->ctx, OPENED, &m->load, (const uint8_t *)Y);
     poly_prepare(m->ctx, OPENED, OPENED);
     for (uint32_t i = 0; i < m->shares; i++) {
         lpqc_mask_mac(m, 0, X_BYTES, i, OPENED, POLY_SET);
-        lpqc_mask_scrub(m, 0);
+        if (with_care) {
+            lpqc_mask_scrub(m, 0);
+        }
     }
 }
 
@@ -60,7 +63,8 @@ static void multiply(const masker *m) {
     EACH(uniform, lpqc_mask_uniform(m, X_BYTES, A))                                                \
     EACH(gaussian, lpqc_mask_gaussian(m, X, &table))                                               \
     EACH(ntt, lpqc_mask_ntt(m, X_BYTES))                                                           \
-    EACH(product, multiply(m))
+    EACH(product, multiply(m, 1))                                                                  \
+    EACH(careless, multiply(m, 0))
 
 #define DEFINE(name, statement)                                                                    \
     static uint32_t run_##name(masked_call *call) {                                                \

@@ -23,6 +23,7 @@ NOTE = (
 
 _COUNTER_ORDER = ("sponge", "codec", "lanes", "bus")
 _NO_ACCESS = 255
+_LONGEST_POLL = 64  # cycles, with a burst of the engine's and a cache miss in it
 _SHADES = " ░▒▓█"
 
 
@@ -63,11 +64,11 @@ def decode(record: bytes) -> NDArray[np.bool_]:
     """The simulator's record (harness/activity.h), by unit and cycle."""
     units, accessed = np.frombuffer(record, np.uint8).reshape(-1, 2).T
     busy = {unit: units >> bit & 1 != 0 for bit, unit in enumerate(_COUNTER_ORDER)}
-    # The CPU waits from one read of STATUS to the next, if it touches nothing else between them.
+    # The CPU waits from one read of STATUS to the next, if it had no time for other work.
     (times,) = np.nonzero(accessed != _NO_ACCESS)
     polls = accessed[times] == Register.STATUS
     busy["cpu"] = np.ones(len(units), np.bool_)
-    for index in np.flatnonzero(polls[:-1] & polls[1:]):
+    for index in np.flatnonzero(polls[:-1] & polls[1:] & (np.diff(times) <= _LONGEST_POLL)):
         busy["cpu"][times[index] : times[index + 1]] = False
     return np.stack([busy[unit] for unit in UNITS])
 

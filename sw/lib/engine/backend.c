@@ -21,7 +21,8 @@ SAME(POLY_SUBTRACT, COMMAND_ADD | COMMAND_SUBTRACT);
 
 #define ENCODE_OPTIONS (COMMAND_BITS(63) | COMMAND_NEGATE | COMMAND_FLIP)
 
-HOT static void absorb(lpqc_context *ctx, uint32_t how, const uint8_t *in, size_t len, uint32_t tail) {
+HOT static void absorb(lpqc_context *ctx, uint32_t how, const uint8_t *in, size_t len,
+                       uint32_t tail) {
     const uintptr_t base = engine_base(ctx);
     engine_bytes(ctx, base, in, len);
     lpqc_port_write(base, REG_TAIL, tail);
@@ -69,7 +70,7 @@ static void copy_seed(lpqc_context *ctx, uint8_t *out, const uint8_t *in) {
 }
 
 INLINE void issue_round(const lpqc_context *ctx, uintptr_t base, uint32_t slots,
-                               const poly_rounding *rounding, uint32_t options) {
+                        const poly_rounding *rounding, uint32_t options) {
     lpqc_port_write(base, REG_OFFSET, rounding->offset);
     lpqc_port_write(base, REG_FACTOR, rounding->factor);
     lpqc_port_write(base, REG_BIAS, rounding->bias);
@@ -78,7 +79,7 @@ INLINE void issue_round(const lpqc_context *ctx, uintptr_t base, uint32_t slots,
 
 /* At most two commands. */
 INLINE void issue_decode(const lpqc_context *ctx, uintptr_t base, poly dst,
-                                const poly_format *format, const uint8_t *in) {
+                         const poly_format *format, const uint8_t *in) {
     uint32_t command = OP_DECODE | format->layout;
     const uint32_t len = engine_decoded_len(ctx->ring_->n, format);
     if (in == SPONGE) {
@@ -96,13 +97,13 @@ INLINE void issue_decode(const lpqc_context *ctx, uintptr_t base, poly dst,
 }
 
 INLINE void issue_mac(const lpqc_context *ctx, uintptr_t base, poly dst, poly a, factor b,
-                             uint32_t mode) {
+                      uint32_t mode) {
     const uint32_t pairs = (ctx->ring_->factor_slots - 1) * COMMAND_PAIRS;
     engine_run(ctx, base, OP_MULTIPLY | pairs | mode, POLYS_D(dst) | POLYS_A(a) | POLYS_B(b));
 }
 
 INLINE void issue_add(const lpqc_context *ctx, uintptr_t base, poly dst, poly a, poly b,
-                             uint32_t mode, uint32_t scalar_times_r) {
+                      uint32_t mode, uint32_t scalar_times_r) {
     lpqc_port_write(base, REG_FACTOR, scalar_times_r);
     engine_run(ctx, base, OP_LINEAR | mode, POLYS_D(dst) | POLYS_A(b) | POLYS_B(a));
 }
@@ -130,8 +131,8 @@ static int sample(lpqc_context *ctx, poly_sampling *sampling, size_t len) {
 }
 
 /* `options` says what becomes of the bytes. */
-HOT static void encode_as(lpqc_context *ctx, const uint8_t *bytes, const poly_format *format, poly src,
-                      uint32_t options) {
+HOT static void encode_as(lpqc_context *ctx, const uint8_t *bytes, const poly_format *format,
+                          poly src, uint32_t options) {
     const uintptr_t base = engine_base(ctx);
     if (format->rounding != NULL) {
         const poly rounded = engine_next_spare(ctx);
@@ -149,8 +150,8 @@ HOT static void encode(lpqc_context *ctx, uint8_t *out, const poly_format *forma
     encode_as(ctx, out, format, src, out == SPONGE ? COMMAND_SPONGE : 0);
 }
 
-HOT static void encode_compare(lpqc_context *ctx, const uint8_t *expected, const poly_format *format,
-                           poly src, uint32_t flag) {
+HOT static void encode_compare(lpqc_context *ctx, const uint8_t *expected,
+                               const poly_format *format, poly src, uint32_t flag) {
     encode_as(ctx, expected, format, src, COMMAND_COMPARE | flag);
 }
 
@@ -191,8 +192,8 @@ HOT static void mac(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t mode
     engine_pay(ctx, 1);
 }
 
-HOT static void mac_decoded(lpqc_context *ctx, poly dst, const poly_format *format, const uint8_t *in,
-                        factor b, uint32_t mode) {
+HOT static void mac_decoded(lpqc_context *ctx, poly dst, const poly_format *format,
+                            const uint8_t *in, factor b, uint32_t mode) {
     const uintptr_t base = engine_base(ctx);
     const poly a = engine_next_spare(ctx);
     issue_decode(ctx, base, a, format, in);
@@ -205,8 +206,8 @@ HOT static void add(lpqc_context *ctx, poly dst, poly a, poly b, uint32_t mode) 
     engine_pay(ctx, 1);
 }
 
-HOT static void add_decoded(lpqc_context *ctx, poly dst, const poly_format *format, const uint8_t *in,
-                        uint32_t mode) {
+HOT static void add_decoded(lpqc_context *ctx, poly dst, const poly_format *format,
+                            const uint8_t *in, uint32_t mode) {
     const uintptr_t base = engine_base(ctx);
     const poly b = engine_next_spare(ctx);
     issue_decode(ctx, base, b, format, in);

@@ -92,8 +92,7 @@ INLINE void engine_bytes(lpqc_context *ctx, uintptr_t base, const void *bytes, s
 
 /* Starts a command on polynomials. `slots` is a POLYS word in slots; its fields cannot carry into
  * each other when they are scaled, since lpqc_engine_begin has checked that all slots fit. */
-INLINE void engine_run(const lpqc_context *ctx, uintptr_t base, uint32_t command,
-                              uint32_t slots) {
+INLINE void engine_run(const lpqc_context *ctx, uintptr_t base, uint32_t command, uint32_t slots) {
     lpqc_port_write(base, REG_POLYS, slots * ctx->backend_.engine_.granules_);
     lpqc_port_write(base, REG_COMMAND, command);
 }

@@ -5,7 +5,7 @@
 #include "engine/driver.h"
 
 HOT void lpqc_engine_slice(lpqc_context *ctx, uint32_t *out, size_t pitch, uint32_t count, poly src,
-                       const poly_rounding *rounding) {
+                           const poly_rounding *rounding) {
     const uintptr_t base = engine_reserve(ctx, 1);
     /* With this modulus, ROUND and ENCODE take any value. */
     lpqc_port_write(base, REG_MODULUS, 0);

@@ -108,8 +108,8 @@ void lpqc_mask_open_number(masker *m, poly dst, word *x, uint32_t bits) {
     (void)lpqc_call_sync(m->ctx);
 }
 
-HOT void lpqc_mask_slice(masker *m, word *out, mask_source x, uint32_t constant, const slicing *plans,
-                     size_t count) {
+HOT void lpqc_mask_slice(masker *m, word *out, mask_source x, uint32_t constant,
+                         const slicing *plans, size_t count) {
     lpqc_context *const ctx = m->ctx;
     for (uint32_t i = 0; i < m->shares; i++, out += m->words) {
         const poly share = x.share(m, x.state, i);
@@ -175,7 +175,7 @@ static void convert_bit(masker *m, const word *x, uint32_t bits) {
 }
 
 HOT void lpqc_mask_to_arithmetic(masker *m, uint8_t *sum, const word *x, uint32_t bits,
-                             uint32_t shift) {
+                                 uint32_t shift) {
     for (const uint32_t end = shift + bits; shift != end; shift++, x += mask_pitch(m)) {
         /* Under a weight of 2^shift, shares modulo 2^(power - shift) are enough. And modulo 2,
          * Boolean shares are arithmetic ones. */

@@ -56,7 +56,8 @@ INLINE void add_cross_terms(masker *m, word *out, const word *a, const word *b, 
     }
 }
 
-HOT static void multiply(masker *m, row_operation *own_terms, word *out, const word *a, const word *b) {
+HOT static void multiply(masker *m, row_operation *own_terms, word *out, const word *a,
+                         const word *b) {
     each_share(m, own_terms, out, a, b);
     add_cross_terms(m, out, a, b, 0, SIZE_MAX, mask_pitch(m));
 }
@@ -89,7 +90,8 @@ void lpqc_mask_open(masker *m, word *x) {
 }
 
 /* The majority of a, b and c is c ^ (a ^ c)(b ^ c). */
-HOT void lpqc_mask_add(masker *m, word *sum, word *carry, const word *a, const word *b, uint32_t bits) {
+HOT void lpqc_mask_add(masker *m, word *sum, word *carry, const word *a, const word *b,
+                       uint32_t bits) {
     const size_t pitch = mask_pitch(m);
     word *const left = mask_take_bits(m, 3), *const right = left + pitch;
     word *const product = right + pitch;

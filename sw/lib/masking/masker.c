@@ -49,7 +49,7 @@ void lpqc_mask_start_masks(const masker *m, uint32_t share, uint32_t nonce) {
 }
 
 void lpqc_mask_refill(masker *m) {
-    const size_t len = (size_t)(m->pool_end - m->pool) * sizeof(word);
+    const size_t len = (size_t)(m->pool_end - POOL_SKEW - m->pool) * sizeof(word);
     lpqc_mask_start_masks(m, m->shares - 1, m->masks++);
     sponge_squeeze(m->ctx, (uint8_t *)m->pool, len);
     (void)lpqc_call_sync(m->ctx);

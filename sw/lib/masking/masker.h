@@ -88,7 +88,7 @@ void lpqc_mask_evict(void);
 
 /* A fresh row of masks, until the next. It may restart the sponge, and sync, which drops flags. */
 INLINE const word *mask_random_row(masker *m) {
-    if ((size_t)(m->pool_end - m->next) < m->words) {
+    if ((size_t)(m->pool_end - m->next) < m->words + POOL_SKEW) {
         lpqc_mask_refill(m);
     }
     const word *const row = m->next;

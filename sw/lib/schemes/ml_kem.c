@@ -57,8 +57,8 @@ static void start_xof(lpqc_context *ctx, const uint8_t *rho, uint32_t row, uint3
     sponge_absorb(ctx, SHAKE128 | SPONGE_WHOLE | SPONGE_TAIL(2), rho, SEED_LEN, column | row << 8);
 }
 
-HOT static void sample_noise(lpqc_context *ctx, const parameters *params, poly dst, const uint8_t *seed,
-                         uint32_t nonce) {
+HOT static void sample_noise(lpqc_context *ctx, const parameters *params, poly dst,
+                             const uint8_t *seed, uint32_t nonce) {
     start_prf(ctx, seed, nonce);
     poly_decode(ctx, dst, params->eta1, SPONGE);
 }
@@ -74,7 +74,7 @@ static void sample_entry(lpqc_context *ctx, const parameters *params, const uint
  * end can do that beside the arithmetic. Key generation gives `dk`: the vector is then encoded
  * there, and the last step samples the first entry of e into SUM(0). */
 HOT static void sample_vector(lpqc_context *ctx, const parameters *params, const uint8_t *seed,
-                          uint8_t *dk) {
+                              uint8_t *dk) {
     const uint32_t k = params->k;
     sample_noise(ctx, params, VECTOR(0), seed, 0);
     for (uint32_t i = 0; i < k; i++) {
@@ -99,7 +99,7 @@ HOT static void encode_t(lpqc_context *ctx, uint8_t *own_ek, uint8_t *ek, uint32
 
 /* Algorithms 16 (ML-KEM.KeyGen_internal) and 13 (K-PKE.KeyGen). */
 HOT static void keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ek, uint8_t *dk,
-                   const uint8_t *seed) {
+                       const uint8_t *seed) {
     const parameters *params = kem->params;
     const uint32_t k = params->k;
     scratch *s = (scratch *)ctx->scratch_;
@@ -169,8 +169,8 @@ INLINE void compress_row(lpqc_context *ctx, const parameters *params, uint8_t *c
 
 /* Algorithm 14 (K-PKE.Encrypt). */
 HOT static void encrypt(lpqc_context *ctx, const parameters *params, uint8_t *ct,
-                    const uint8_t *expected, const uint8_t *ek, const uint8_t *m,
-                    const uint8_t *r) {
+                        const uint8_t *expected, const uint8_t *ek, const uint8_t *m,
+                        const uint8_t *r) {
     const uint32_t k = params->k;
 
     if (!LPQC_SMALL) {

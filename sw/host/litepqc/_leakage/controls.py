@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from scalib.metrics import MTtest
 
 from litepqc._leakage import plots
-from litepqc._leakage.experiments import EXPERIMENTS, PRIME, Experiment
+from litepqc._leakage.experiments import CARELESS, EXPERIMENTS, PRIME, Experiment
 from litepqc._leakage.inputs import FIXED, RANDOM
 from litepqc._leakage.target import Target
 from litepqc._leakage.ttest import LEAST_TRACES, FirstOrder, finite, threshold
 from litepqc_sim._tracer import MODELS
 
 CORRELATION_TRACES = 2000
-SECOND_ORDER_TRACES = 1000
+SECOND_ORDER_TRACES = OVERWRITING_TRACES = 1000
 
 
 def masks_off(experiment: Experiment, seed: int) -> int | None:
@@ -45,8 +45,8 @@ def correlation(masked: bool, seed: int, plot: Path) -> dict[str, Any]:
     key = np.random.default_rng(seed).integers(1, PRIME, target.experiment.n)
     batch = target.batch(0, CORRELATION_TRACES)
     batch.classes[:], batch.fixed = FIXED, key
+    batch.known = batch.random.integers(PRIME, size=(batch.count, batch.n))
     traces = target.record(batch)[:, :, target.channels.index("slots"), MODELS.index("value")]
-    assert batch.known is not None
     predicted = np.bitwise_count(np.outer(batch.known[:, 0], np.arange(PRIME)) % PRIME)
     scores = (_standardised(predicted).T @ _standardised(traces[:, traces.std(axis=0) > 0])).max(1)
     plots.draw_correlation(scores, int(key[0]), masked, plot)
@@ -75,11 +75,25 @@ def second_order(seed: int) -> dict[str, Any]:
     }
 
 
+def overwriting(seed: int) -> dict[str, Any]:
+    """The usual cause of a leak under masks: one share takes the place of the other."""
+    target, test = Target(CARELESS, seed=seed), FirstOrder()
+    batch = target.batch(0, OVERWRITING_TRACES)
+    test.add(target.windows(batch), batch.classes)
+    statistic = test.statistic()
+    return {
+        "traces": batch.count,
+        "largest_t": round(float(statistic.peaks[MODELS.index("transition")]), 2),
+        "threshold": round(statistic.threshold, 2),
+    }
+
+
 def run(folder: Path, seed: int) -> dict[str, Any]:
     return {
         "correlation_unmasked": correlation(False, seed, folder / "correlation-unmasked.png"),
         "correlation_masked": correlation(True, seed, folder / "correlation-masked.png"),
         "second_order": second_order(seed),
+        "overwriting": overwriting(seed),
     }
 
 
@@ -92,14 +106,14 @@ def verdicts(found: dict[str, Any]) -> list[tuple[bool, str]]:
             f"{result['rank']:,} of {PRIME:,} (r = {result['correlation']})."
         )
 
+    def flagged(title: str, result: dict[str, Any]) -> tuple[bool, str]:
+        sentence = "{}, {traces:,} traces give t = {largest_t}, against a threshold of {threshold}."
+        return result["largest_t"] > result["threshold"], sentence.format(title, **result)
+
     plain, masked = found["correlation_unmasked"], found["correlation_masked"]
-    second = found["second_order"]
     return [
         (plain["rank"] == 1, guess("an unmasked", plain)),
         (masked["rank"] != 1, guess("a masked", masked)),
-        (
-            second["largest_t"] > second["threshold"],
-            f"At second order, {second['traces']:,} traces of order 1 give t = "
-            f"{second['largest_t']}, against a threshold of {second['threshold']}.",
-        ),
+        flagged("In a second-order test of order 1", found["second_order"]),
+        flagged("Where one share overwrites the other", found["overwriting"]),
     ]

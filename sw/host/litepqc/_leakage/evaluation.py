@@ -11,11 +11,11 @@ from typing import Any
 import click
 from scalib.tools import ContextExecutor
 
-from litepqc import _cache, _tables
+from litepqc import _tables
 from litepqc._errors import LitePQCError
 from litepqc._leakage import campaign, controls, plots, summary
 from litepqc._leakage.experiments import Experiment
-from litepqc._leakage.target import Target, image
+from litepqc._leakage.target import Target, code_digest
 from litepqc._leakage.ttest import Statistic
 from litepqc._progress import progress
 
@@ -60,7 +60,7 @@ def run(
     """Returns whether all came out as it must. `options` are those of a Target."""
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / "summary.json"
-    results = summary.read(path, _cache.digest(image()))
+    results = summary.read(path, code_digest())
     with closing(_campaigns(goals, keep, folder, options)) as finished:
         for target, statistic in finished:
             name, entry = target.experiment.name, campaign.report(target, statistic)

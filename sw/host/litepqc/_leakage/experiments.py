@@ -65,8 +65,9 @@ def _gaussian(b: Batch) -> dict[str, Bytes]:
 
 
 def _product(b: Batch) -> dict[str, Bytes]:
-    b.known = b.random.integers(PRIME, size=(b.count, b.n))
-    return {**_poly(PRIME)(b), "y": pack(b.known, PRIME.bit_length())}
+    """With a public factor that varied, the product would be uniform in both classes."""
+    known = np.full((b.count, b.n), PRIME // 3) if b.known is None else b.known
+    return {**_poly(PRIME)(b), "y": pack(known, PRIME.bit_length())}
 
 
 def _gadget(
@@ -118,3 +119,5 @@ _ALL = (
     _attempt("ml-dsa-rejected", attempts.ML_DSA, False),
 )
 EXPERIMENTS = {experiment.name: experiment for experiment in _ALL}
+CARELESS = _gadget("careless", "", _product, modulus=PRIME)
+"""A control: `product`, with nothing between one share and the next."""

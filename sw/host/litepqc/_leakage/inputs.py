@@ -5,11 +5,14 @@ import hashlib
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from litepqc._errors import LitePQCError
+
 Numbers = NDArray[np.int64]
 Bytes = NDArray[np.uint8]
 
 FIXED, RANDOM = 0, 1
 _SEED_BYTES = 32
+_LEAST_CHANCE = 1e-3
 
 
 def pack(values: Numbers, bits: int) -> Bytes:
@@ -61,6 +64,11 @@ class Batch:
         The masks are uniform all the same. The last share's seed draws none of them.
         """
         seeds = self.noise(self.shares, _SEED_BYTES)
+        chance = (modulus / (1 << modulus.bit_length())) ** (self.n * nonces) if modulus % 2 else 1
+        if chance < _LEAST_CHANCE:
+            raise LitePQCError(
+                "Too few seeds keep its traces aligned at this order; try a lower one."
+            )
         for row in seeds if modulus % 2 and nonces else ():
             for seed in row[:-1]:
                 while any(_rejects(seed.tobytes(), i, modulus, self.n) for i in range(nonces)):

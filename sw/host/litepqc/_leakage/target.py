@@ -35,6 +35,11 @@ def image() -> Path:
     return _build.firmware(sources, "soc", link_flags=["-Wl,--wrap=lpqc_mask_start_secret"])
 
 
+def code_digest() -> str:
+    """Changes with the firmware, the hardware and the tracer."""
+    return _cache.digest(image(), _tracer.identity())
+
+
 class Target:
     """The firmware, warmed up and waiting at the start of `experiment`."""
 
@@ -69,8 +74,10 @@ class Target:
         self._nonces = 0
 
         def trial() -> dict[int, Bytes]:
-            inputs = {at: rows[0] for at, rows in self._inputs(self.batch(0, 2, True)).items()}
-            self.cycles = self._tracer.record(inputs, samples, self._addresses)
+            """It draws one trace of each class, and runs the first."""
+            inputs = self._inputs(self.batch(0, 2, True))
+            first = {at: rows[0] for at, rows in inputs.items()}
+            self.cycles = self._tracer.record(first, samples, self._addresses)
             self._outcome = self._tracer.mailbox[_OUTCOME].tobytes()
             *found, self._nonces = struct.unpack_from("<3I", self._outcome)
             if found != [0, experiment.result]:
@@ -82,10 +89,9 @@ class Target:
         self._tracer.advance()
         inputs = trial()
 
-        hardware = _tracer.identity(q != 0)
-        drawn = b"".join(row.tobytes() for row in inputs.values())
-        self.identity = _cache.digest(self._image, hardware, (request + drawn).hex(), str(detail))
-        """Changes with the firmware, the hardware, the options and the way inputs are drawn."""
+        drawn = b"".join(rows.tobytes() for rows in inputs.values())
+        self.identity = _cache.digest(code_digest(), (request + drawn).hex(), str(detail))
+        """Changes with the code, the options and the way inputs are drawn."""
 
     def batch(self, first: int, count: int, warming: bool = False) -> Batch:
         """For the traces from number `first` on. It shares no randomness with another."""

@@ -19,7 +19,7 @@ static size_t secret_at(const ml_dsa_params *params, uint32_t i) {
 /* Polynomial i of s1 and then s2 comes in two steps. With `fresh` it is sampled by Algorithm 31
  * (RejBoundedPoly) and written there; otherwise it is read from `sk`. */
 HOT static void start_taking(lpqc_context *ctx, const ml_dsa_params *params, poly dst,
-                         const uint8_t *fresh, const uint8_t *sk, uint32_t i) {
+                             const uint8_t *fresh, const uint8_t *sk, uint32_t i) {
     /* For eta = 2 we want 2 - (b mod 5). With x = 12 - b that is x - 5 floor((x + 2) / 5). */
     static const poly_format eta_4 = {FORMAT_PACKED(4) | FORMAT_REJECT | FORMAT_NEGATE, 4, 9, NULL};
     static const poly_format eta_2 = {FORMAT_PACKED(4) | FORMAT_REJECT | FORMAT_NEGATE, 12, 15,
@@ -32,8 +32,8 @@ HOT static void start_taking(lpqc_context *ctx, const ml_dsa_params *params, pol
     }
 }
 
-HOT static void finish_taking(lpqc_context *ctx, const ml_dsa_params *params, poly dst, uint8_t *fresh,
-                          uint32_t i) {
+HOT static void finish_taking(lpqc_context *ctx, const ml_dsa_params *params, poly dst,
+                              uint8_t *fresh, uint32_t i) {
     static const poly_rounding fifth = {Q - 2, 205, 0, 10};
     if (fresh == NULL) {
         return;
@@ -97,7 +97,7 @@ static void make_t_by_columns(lpqc_context *ctx, const ml_dsa_params *params, po
 /* Algorithm 6 (ML-DSA.KeyGen_internal) from line 3. It completes a `fresh` key, which is `sk`, or
  * with a null one compares t0 and tr with those in `sk`. */
 HOT static void derive(lpqc_context *ctx, const ml_dsa_params *params, uint8_t *pk, uint8_t *fresh,
-                   const uint8_t *sk) {
+                       const uint8_t *sk) {
     const uint32_t k = params->k, l = params->l;
     const poly t = FIRST_VECTOR + l, t1 = SPARE(2);
     const size_t t0_at = secret_at(params, k + l);

@@ -7,8 +7,8 @@
 const poly_format lpqc_ml_dsa_uniform = {FORMAT_FIELDS(23, 24) | FORMAT_REJECT, .bound = Q};
 
 HOT void lpqc_ml_dsa_row_product(lpqc_context *ctx, const ml_dsa_params *params, poly dst,
-                             const uint8_t *rho, uint32_t row, factor vector, uint32_t mode,
-                             uint32_t kept) {
+                                 const uint8_t *rho, uint32_t row, factor vector, uint32_t mode,
+                                 uint32_t kept) {
     const poly matrix = SIGNING_POLYS(params->k, params->l);
     for (uint32_t j = 0, entry = row * params->l; j < params->l; j++, entry++, mode = POLY_ADD) {
         if (entry < kept) {
