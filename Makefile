@@ -5,10 +5,10 @@ BOARD ?= ulx3s
 
 BIN := .venv/bin
 SETUPS := $(addprefix setup-,run sim fpga board m4 tls test formal lint)
-PYTEST := $(BIN)/pytest tests --ignore=tests/conformance --ignore=tests/formal -n 2
+PYTEST := $(BIN)/pytest tests $(addprefix --ignore=tests/,conformance faults formal) -n 2
 
 .PHONY: bench test test-slow sim bitstream conformance generate performance lint format clean help
-.PHONY: leakage load flash netlist-test formal provider tls-bench m4-lib m4-image $(SETUPS)
+.PHONY: leakage load flash netlist-test formal coverage faults provider tls-bench m4-lib m4-image $(SETUPS)
 
 bench: setup-run ## (default) run the benchmark on the simulated SoC and print the table
 	$(BIN)/litepqc bench --json build/bench.json --chart build/bench.png
@@ -48,6 +48,12 @@ netlist-test: setup-test ## run ML-KEM and ML-DSA on the engine's synthesised ne
 
 formal: setup-formal ## prove the engine's control with SymbiYosys, and exhaust its butterfly
 	$(BIN)/pytest tests/formal -n 2 -v
+
+coverage: setup-test ## measure what of the RTL random commands reach, and rewrite its table
+	PYTHONPATH=tools $(BIN)/python tests/rtl/measure_coverage.py
+
+faults: setup-test ## plant faults in copies of the RTL and the library, which the tests must notice
+	$(BIN)/pytest tests/rtl/test_planted_faults.py tests/faults -n 2 -v
 
 conformance: setup-test ## check outside known answers (VECTORS=DIR; FULL=1 runs all on soc and m4)
 	$(if $(VECTORS),,$(error Name the folder of known answers: make conformance VECTORS=DIR))

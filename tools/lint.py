@@ -16,6 +16,7 @@ from litepqc._errors import LitePQCError
 from litepqc._m4 import products
 from litepqc._tls import build as provider
 from litepqc_sim import _m4, _soc, _tracer
+from litepqc_sim._lockstep import machine
 
 Command = Sequence[str | Path]
 
@@ -96,6 +97,9 @@ def tidy_cpp(scratch: Path) -> Iterator[Command]:
     for path in sources(".cpp"):
         if path == _m4.SOURCE:
             yield [*TIDY, path, "--", *flags, *_m4.include_flags()]
+            continue
+        if path == machine.SOURCE:
+            yield [*TIDY, path, "--", *flags]
             continue
         (prefix,) = re.findall(r'#include "(V[a-z]+)\.h"', path.read_text())
         model = scratch / path.stem

@@ -57,14 +57,13 @@ class Storm:
 
     def bad_command(self):
         """Those before it finish. It and those after it change nothing."""
-        writes, error = self.refused()
         dropped = command(Opcode.STORE, address=self.lockstep.base) + command(Opcode.WIPE)
-        restored = [*self.program.twin.operands.items()]
-        self.program.writes += writes + dropped + restored
-        sent = self.lockstep.start(self.program)
-        assert self.engine.wait()["error"] == error, describe(sent)
-        self.seen[error.name] += 1
-        control(self.engine, clear_error=1)
+        for writes, error in (self.refused() for _ in range(12)):
+            self.program.writes += [*writes, *dropped, *self.program.twin.operands.items()]
+            sent = self.lockstep.start(self.program)
+            assert self.engine.wait()["error"] == error, describe(sent)
+            self.seen[error.name] += 1
+            control(self.engine, clear_error=1)
         self.lockstep.check(self.program)
 
     def stray_write(self):
@@ -83,9 +82,8 @@ class Storm:
         engine.write(Register.TAG, tag)
         engine.write(Register.INTERRUPT, enabled)
         found = [engine.read(word) for word in range(64)]
-        assert [found[at] for at in (Register.ID, Register.TAG, Register.INTERRUPT)] == [
-            *(ID, tag, enabled)
-        ]
+        expected = {Register.ID: ID, Register.TAG: tag, Register.INTERRUPT: enabled}
+        assert {register: found[register] for register in expected} == expected
         control(engine, clear_counters=self.rng.getrandbits(1))
         engine.wait()
         self.lockstep.check(self.program)

@@ -3,6 +3,7 @@
 import pytest
 from lockstep import Lockstep
 from random_commands import SMALL
+from storm import Storm
 from test_engine_secrets import left_by_wipe
 
 from litepqc import LitePQCError, _paths
@@ -54,6 +55,24 @@ def test_random_commands_notice(unit, right, wrong, tmp_path):
     with pytest.raises(AssertionError, match="memory differs"):
         for seed in range(4):
             Lockstep(SMALL, seed, rtl).soak(seed, 12289, 40)
+
+
+@slow
+@pytest.mark.parametrize(
+    ("unit", "right", "wrong"),
+    [
+        ("dispatch", "(i == 0 || stream_writes_q)", "i == 0"),
+        ("dispatch", "(i == 0 || spans[0].used)", "i == 0"),
+        ("dispatch", "age_q[2] && !halted_i &&", "age_q[2] &&"),
+        ("stream", "job_i.length >> 7 == 0", "job_i.length >> 8 == 0"),
+        ("registers", "{tag_q, interrupt_q, error_q,", "{tag_q, error_q,"),
+        ("registers", "write_q && whole_q;", "write_q;"),
+    ],
+)
+def test_a_storm_notices(unit, right, wrong, tmp_path):
+    rtl = planted(tmp_path, unit, right, wrong)
+    with pytest.raises(AssertionError):
+        Storm(Lockstep(SMALL, rtl=rtl), seed=0).run(60)
 
 
 @pytest.mark.parametrize(
