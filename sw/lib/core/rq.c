@@ -67,12 +67,6 @@ void lpqc_rq_product(lpqc_context *ctx, poly x, poly src, factor b) {
     poly_intt(ctx, x, x);
 }
 
-static void zero(const lpqc_rq *rq, element x) {
-    for (uint32_t i = 0; i < rq->modulus->width; i++) {
-        poly_scale(rq->ctx, rq_slot(rq, x) + i, rq_slot(rq, x) + i, 0, 0);
-    }
-}
-
 /* The format of the current ring's residues. Its fields start on a multiple of `step` bits. */
 static poly_format whole(const lpqc_context *ctx, uint32_t step, uint32_t options) {
     uint32_t bits = 0;
@@ -196,11 +190,11 @@ static const uint32_t *digits(const lpqc_rq *rq, uint32_t *room, element x) {
 }
 
 const lpqc_rq_ops lpqc_rq_residue_ops = {
-    zero, uniform, decode, encode, add_scaled, add_small, multiply_residues, digits,
+    uniform, decode, encode, add_scaled, add_small, multiply_residues, digits,
 };
 
 const lpqc_rq_ops lpqc_rq_lifted_ops = {
-    zero, uniform, decode, encode, add_scaled, add_small, multiply_lifted, digits,
+    uniform, decode, encode, add_scaled, add_small, multiply_lifted, digits,
 };
 
 /* Takes as many digits at a time as make a small polynomial. */

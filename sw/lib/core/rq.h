@@ -32,7 +32,6 @@ typedef struct {
 } lpqc_rq;
 
 typedef struct lpqc_rq_ops {
-    void (*zero)(const lpqc_rq *rq, element x);
     void (*uniform)(const lpqc_rq *rq, element x);
     void (*decode)(const lpqc_rq *rq, element x, const uint8_t *in, uint32_t flag);
     void (*encode)(const lpqc_rq *rq, uint8_t *out, element x);
@@ -74,10 +73,6 @@ static inline poly rq_slot(const lpqc_rq *rq, element x) {
  * Otherwise they are all the low halves, of (bits + 1) / 2 bits, and then all the high ones. */
 static inline size_t rq_encoded_len(const lpqc_modulus *modulus) {
     return (size_t)modulus->ring->n / 8 * modulus->bits;
-}
-
-static inline void rq_zero(const lpqc_rq *rq, element x) {
-    rq->modulus->ops->zero(rq, x);
 }
 
 /* A public element from the sponge, which must be started again afterwards. */

@@ -3,8 +3,6 @@
  * No slot can hold such a number, so an element is two planes of digits in memory, and the CPU
  * reduces. A product multiplies each plane exactly, modulo both primes, and takes Garner's step on
  * the lanes. One more element's worth of memory comes first, for values on their way. */
-#include <string.h>
-
 #include "core/call.h"
 #include "core/rq_shared.h"
 #include "portable/words.h"
@@ -72,11 +70,6 @@ static NOINLINE void combine(const lpqc_rq *rq, uint32_t *x, const combination *
         }
         put(x, step, take_off(value, q), shift);
     }
-}
-
-static void zero(const lpqc_rq *rq, element x) {
-    lpqc_call_wait(rq->ctx);
-    memset(planes(rq, x), 0, 2 * sizeof(uint32_t) * rq_plane_step(rq->modulus));
 }
 
 static void uniform(const lpqc_rq *rq, element x) {
@@ -200,5 +193,5 @@ static const uint32_t *digits(const lpqc_rq *rq, uint32_t *room, element x) {
 }
 
 const lpqc_rq_ops lpqc_rq_wide_ops = {
-    zero, uniform, decode, encode, add_scaled, add_small, multiply, digits,
+    uniform, decode, encode, add_scaled, add_small, multiply, digits,
 };

@@ -56,7 +56,7 @@ static void compute(const lpqc_rq *rq, const lpqc_gaussian *gaussian) {
     rq_uniform(rq, X);
     rq_add_scaled(rq, Y, Y, request.number);
     rq_add_scaled(rq, Y, X, -1);
-    rq_zero(rq, X);
+    rq_add_scaled(rq, X, X, -1);
     rq_add_scaled(rq, X, Y, 1);
     rq_add_small(rq, X, SMALL, request.number);
     sponge_absorb(ctx, SHAKE128 | SPONGE_WHOLE, seed, SEED_LEN, 0);
