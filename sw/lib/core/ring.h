@@ -206,7 +206,7 @@ INLINE void ring_select(lpqc_context *ctx, const lpqc_ring *ring) {
 }
 
 INLINE void sponge_absorb(lpqc_context *ctx, uint32_t how, const uint8_t *in, size_t len,
-                                 uint32_t tail) {
+                          uint32_t tail) {
     ctx->ops_->absorb(ctx, how, in, len, tail);
 }
 
@@ -215,8 +215,7 @@ INLINE void sponge_squeeze(lpqc_context *ctx, uint8_t *out, size_t len) {
 }
 
 /* Raises `flag` unless the next bytes are `expected`, in constant time. */
-INLINE void sponge_compare(lpqc_context *ctx, const uint8_t *expected, size_t len,
-                                  uint32_t flag) {
+INLINE void sponge_compare(lpqc_context *ctx, const uint8_t *expected, size_t len, uint32_t flag) {
     ctx->ops_->squeeze_compare(ctx, expected, len, flag);
 }
 
@@ -236,14 +235,13 @@ INLINE void seed_copy(lpqc_context *ctx, uint8_t *out, const uint8_t *in) {
     ctx->ops_->copy_seed(ctx, out, in);
 }
 
-INLINE void poly_decode(lpqc_context *ctx, poly dst, const poly_format *format,
-                               const uint8_t *in) {
+INLINE void poly_decode(lpqc_context *ctx, poly dst, const poly_format *format, const uint8_t *in) {
     ctx->ops_->decode(ctx, dst, format, in);
 }
 
 /* Each stream absorbs the seed, of RING_SEED_LEN bytes, and then its tail. The first has `tail`. */
 INLINE void poly_decode_runs(lpqc_context *ctx, poly dst, const poly_runs *runs,
-                                    const uint8_t *seed, uint32_t tail) {
+                             const uint8_t *seed, uint32_t tail) {
     ctx->ops_->decode_runs(ctx, dst, runs, seed, tail);
 }
 
@@ -253,14 +251,13 @@ INLINE int poly_sample(lpqc_context *ctx, poly_sampling *sampling, size_t len) {
     return ctx->ops_->sample(ctx, sampling, len);
 }
 
-INLINE void poly_encode(lpqc_context *ctx, uint8_t *out, const poly_format *format,
-                               poly src) {
+INLINE void poly_encode(lpqc_context *ctx, uint8_t *out, const poly_format *format, poly src) {
     ctx->ops_->encode(ctx, out, format, src);
 }
 
 /* Raises `flag` unless src encodes to `expected`, in constant time. */
-INLINE void poly_compare(lpqc_context *ctx, const uint8_t *expected,
-                                const poly_format *format, poly src, uint32_t flag) {
+INLINE void poly_compare(lpqc_context *ctx, const uint8_t *expected, const poly_format *format,
+                         poly src, uint32_t flag) {
     ctx->ops_->encode_compare(ctx, expected, format, src, flag);
 }
 
@@ -304,14 +301,13 @@ INLINE void poly_mac(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t mod
 
 /* The same, with a decoded on the way. */
 INLINE void poly_mac_decoded(lpqc_context *ctx, poly dst, const poly_format *format,
-                                    const uint8_t *in, factor b, uint32_t mode) {
+                             const uint8_t *in, factor b, uint32_t mode) {
     ctx->ops_->mac_decoded(ctx, dst, format, in, b, mode);
 }
 
 /* poly_mac for the sum of (a + i) * (b + i) over 1 to 16 terms for q < 2^14, or over 1 to 4 for
  * 2^29 <= q < 2^31. The ring has no pairs, and dst is none of these slots. */
-INLINE void poly_dot(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t terms,
-                            uint32_t mode) {
+INLINE void poly_dot(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t terms, uint32_t mode) {
     ctx->ops_->dot(ctx, dst, a, b, terms, mode);
 }
 
@@ -322,7 +318,7 @@ INLINE void poly_add(lpqc_context *ctx, poly dst, poly a, poly b, uint32_t mode)
 
 /* dst += or -= a polynomial that is decoded on the way. */
 INLINE void poly_add_decoded(lpqc_context *ctx, poly dst, const poly_format *format,
-                                    const uint8_t *in, uint32_t mode) {
+                             const uint8_t *in, uint32_t mode) {
     ctx->ops_->add_decoded(ctx, dst, format, in, mode);
 }
 
@@ -333,8 +329,7 @@ INLINE void poly_add_scaled(lpqc_context *ctx, poly dst, poly a, poly b, uint32_
 
 /* Each coefficient x becomes constant + scalar * x, for public numbers in [0, q). x may be any
  * number that a slot holds. */
-INLINE void poly_scale(lpqc_context *ctx, poly dst, poly src, uint32_t scalar,
-                              uint32_t constant) {
+INLINE void poly_scale(lpqc_context *ctx, poly dst, poly src, uint32_t scalar, uint32_t constant) {
     ctx->ops_->scale(ctx, dst, src, scalar, constant);
 }
 
@@ -344,8 +339,7 @@ INLINE void poly_distance(lpqc_context *ctx, poly dst, poly src, uint32_t centre
 }
 
 /* The results must be below q. */
-INLINE void poly_round(lpqc_context *ctx, poly dst, poly src,
-                              const poly_rounding *rounding) {
+INLINE void poly_round(lpqc_context *ctx, poly dst, poly src, const poly_rounding *rounding) {
     ctx->ops_->round(ctx, dst, src, rounding);
 }
 
