@@ -97,7 +97,7 @@ void frame_start(void) {
     sending.crc = CRC_START;
 }
 
-void frame_put(const void *data, size_t len) {
+static void frame_put(const void *data, size_t len) {
     const uint8_t *bytes = data;
     uint32_t crc = sending.crc;
     size_t at = sending.len;

@@ -17,7 +17,6 @@ uint32_t frame_checksum(const uint8_t *bytes, size_t len);
 unsigned frame_receive(uint8_t *buffer, size_t capacity, size_t *len);
 
 void frame_start(void);
-void frame_put(const void *data, size_t len);
 void frame_put_number(uint32_t number);
 void frame_put_field(uint32_t tag, const void *value, size_t len);
 void frame_end(void);

@@ -60,6 +60,10 @@ void request_fail(request *call, unsigned status, const char *text);
 /* Refuses a length. The library checks lengths too, but cannot say which one is wrong. */
 void request_expect(request *call, int fits, const char *text);
 
+#define WRONG_PUBLIC_KEY "the public key has the wrong length"
+#define WRONG_SECRET_KEY "the secret key has the wrong length"
+#define WRONG_SEED "the seed has the wrong length"
+
 /* These fail the request if they cannot do their job, and MEASURE then does nothing. */
 uint32_t request_number(request *call, size_t input);
 uint8_t *request_output(request *call, size_t len);

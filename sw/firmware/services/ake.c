@@ -13,8 +13,7 @@ static lpqc_ake_info info_of(request *call) {
 }
 
 static void expect_keys(request *call, const lpqc_ake_info *info) {
-    request_expect(call, call->in[0].len == info->secret_key_len,
-                   "the secret key has the wrong length");
+    request_expect(call, call->in[0].len == info->secret_key_len, WRONG_SECRET_KEY);
     request_expect(call, call->in[1].len == info->public_key_len,
                    "the peer's public key has the wrong length");
 }
@@ -44,7 +43,7 @@ static void start(request *call) {
     const string *in = call->in;
     const uint32_t role = request_number(call, 3);
     expect_keys(call, &info);
-    request_expect(call, in[2].len == info.public_key_len, "the public key has the wrong length");
+    request_expect(call, in[2].len == info.public_key_len, WRONG_PUBLIC_KEY);
     if (role > LPQC_AKE_RESPONDER) {
         request_fail(call, LPQC_ERR_ARGUMENT, "the role is neither 0 nor 1");
     }

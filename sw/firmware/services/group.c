@@ -129,7 +129,7 @@ static void start(request *call) {
     const string sk = call->in[GROUP_SECRET_KEY];
     lpqc_group_config config = {.sig = group_signer(call), .secret_key_len = sk.len};
     request_expect(call, sk.len == (config.sig ? lpqc_sig_get_info(config.sig)->secret_key_len : 0),
-                   "the secret key has the wrong length");
+                   WRONG_SECRET_KEY);
     uint8_t *const key = group_open(call, &config, sk.len);
     if (key != NULL && sk.len != 0) {
         config.secret_key = memcpy(key, sk.bytes, sk.len);

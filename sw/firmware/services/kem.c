@@ -4,10 +4,6 @@
 
 #include "service.h"
 
-static const char wrong_public_key[] = "the public key has the wrong length";
-static const char wrong_secret_key[] = "the secret key has the wrong length";
-static const char wrong_seed[] = "the seed has the wrong length";
-
 static void describe(request *call) {
     const lpqc_kem_info *info = lpqc_kem_get_info(call->algorithm->descriptor);
     request_describe(call, "tier", info->tier);
@@ -34,7 +30,7 @@ static void keygen(request *call) {
         MEASURE(call, lpqc_kem_keygen(call->ctx, kem, pk, info->public_key_len, sk,
                                       info->secret_key_len));
     } else {
-        request_expect(call, seed.len == info->seed_len, wrong_seed);
+        request_expect(call, seed.len == info->seed_len, WRONG_SEED);
         MEASURE(call, lpqc_kem_keygen_from_seed(call->ctx, kem, pk, info->public_key_len, sk,
                                                 info->secret_key_len, seed.bytes, seed.len));
     }
@@ -46,7 +42,7 @@ static void encaps(request *call) {
     const string pk = call->in[0];
     uint8_t *ct = request_output(call, info->ciphertext_len);
     uint8_t *ss = request_output(call, info->shared_secret_len);
-    request_expect(call, pk.len == info->public_key_len, wrong_public_key);
+    request_expect(call, pk.len == info->public_key_len, WRONG_PUBLIC_KEY);
     MEASURE(call, lpqc_kem_encaps(call->ctx, kem, ct, info->ciphertext_len, ss,
                                   info->shared_secret_len, pk.bytes, pk.len));
 }
@@ -58,7 +54,7 @@ static void decaps_with(request *call, int is_seed) {
     const string ct = call->in[1];
     uint8_t *ss = request_output(call, info->shared_secret_len);
     request_expect(call, sk.len == (is_seed ? info->seed_len : info->secret_key_len),
-                   is_seed ? wrong_seed : wrong_secret_key);
+                   is_seed ? WRONG_SEED : WRONG_SECRET_KEY);
     request_expect(call, ct.len == info->ciphertext_len, "the ciphertext has the wrong length");
     if (info->one_use && !is_seed) {
         lpqc_one_use_key key;
@@ -83,14 +79,14 @@ static void decaps_from_seed(request *call) {
 static void check_public_key(request *call) {
     const lpqc_kem *kem = call->algorithm->descriptor;
     const string pk = call->in[0];
-    request_expect(call, pk.len == lpqc_kem_get_info(kem)->public_key_len, wrong_public_key);
+    request_expect(call, pk.len == lpqc_kem_get_info(kem)->public_key_len, WRONG_PUBLIC_KEY);
     MEASURE(call, lpqc_kem_check_public_key(call->ctx, kem, pk.bytes, pk.len));
 }
 
 static void check_secret_key(request *call) {
     const lpqc_kem *kem = call->algorithm->descriptor;
     const string sk = call->in[0];
-    request_expect(call, sk.len == lpqc_kem_get_info(kem)->secret_key_len, wrong_secret_key);
+    request_expect(call, sk.len == lpqc_kem_get_info(kem)->secret_key_len, WRONG_SECRET_KEY);
     MEASURE(call, lpqc_kem_check_secret_key(call->ctx, kem, sk.bytes, sk.len));
 }
 

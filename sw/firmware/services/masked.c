@@ -38,8 +38,7 @@ static void import(request *call) {
     const string sk = call->in[1];
     unsigned order = 0;
     lpqc_masked_key key = new_key(call, &order);
-    request_expect(call, sk.len == info_of(call)->secret_key_len,
-                   "the secret key has the wrong length");
+    request_expect(call, sk.len == info_of(call)->secret_key_len, WRONG_SECRET_KEY);
     lpqc_context *ctx = context_of(call);
     MEASURE(call, lpqc_masked_import(ctx, &key, order, sk.bytes, sk.len));
     explain(call);

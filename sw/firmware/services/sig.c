@@ -12,13 +12,11 @@ static const lpqc_sig_info *info_of(const request *call) {
 static void expect_key(request *call, string key, lpqc_key_form form) {
     const lpqc_sig_info *info = info_of(call);
     if (form == LPQC_KEY_PUBLIC) {
-        request_expect(call, key.len == info->public_key_len,
-                       "the public key has the wrong length");
+        request_expect(call, key.len == info->public_key_len, WRONG_PUBLIC_KEY);
     } else if (form == LPQC_KEY_SECRET) {
-        request_expect(call, key.len == info->secret_key_len,
-                       "the secret key has the wrong length");
+        request_expect(call, key.len == info->secret_key_len, WRONG_SECRET_KEY);
     } else {
-        request_expect(call, key.len == info->seed_len, "the seed has the wrong length");
+        request_expect(call, key.len == info->seed_len, WRONG_SEED);
     }
 }
 

@@ -7,14 +7,12 @@ static const lpqc_signcryption_info *info_of(const request *call) {
 }
 
 static string public_key(request *call, size_t input) {
-    request_expect(call, call->in[input].len == info_of(call)->public_key_len,
-                   "the public key has the wrong length");
+    request_expect(call, call->in[input].len == info_of(call)->public_key_len, WRONG_PUBLIC_KEY);
     return call->in[input];
 }
 
 static string secret_key(request *call, size_t input) {
-    request_expect(call, call->in[input].len == info_of(call)->secret_key_len,
-                   "the secret key has the wrong length");
+    request_expect(call, call->in[input].len == info_of(call)->secret_key_len, WRONG_SECRET_KEY);
     return call->in[input];
 }
 
