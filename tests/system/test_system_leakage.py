@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from litepqc import _paths
+from litepqc import LitePQCError, _paths
 from litepqc._cli import main
-from litepqc._leakage import campaign, controls, summary, ttest
+from litepqc._leakage import campaign, controls, inputs, summary, ttest
 from litepqc._leakage.experiments import EXPERIMENTS
+from litepqc._leakage.inputs import Batch
 from litepqc._leakage.target import Target
 
 # Code on the CPU, both conversions, and the transform. Their leaks have shown within these traces.
@@ -54,6 +55,48 @@ def test_every_unit_is_seen_to_leak_without_masks():
     assert (abs(statistic.t).max(axis=0) > statistic.threshold).all()
 
 
+@pytest.mark.parametrize("name", ["and", "refresh-poly-prime"])
+def test_every_trace_in_lockstep_is_the_verilated_models_own(name):
+    target = Target(EXPERIMENTS[name], detail=True)
+    tracer, data = target._tracer, target._inputs(target.batch(0, 12))
+    together = np.concatenate([*tracer.record_together(data, target.cycles, slice(0, 0))], 1)
+    assert len({trace.tobytes() for trace in together}) == 12
+    alone = np.empty_like(together[0].repeat(2, axis=0))
+    for index, trace in enumerate(together):
+        assert tracer.record({at: rows[index] for at, rows in data.items()}, alone) == len(trace)
+        assert np.array_equal(alone[: len(trace)], trace)
+
+
+def test_a_trace_that_takes_longer_is_an_error(monkeypatch):
+    """One seed, in the middle of the batch, has a candidate that is rejected."""
+    seeds = Batch.seeds
+
+    def one_unlucky(batch, modulus, nonces):
+        chosen = seeds(batch, modulus, nonces)
+        unlucky = (s for s in map(bytes, batch.noise(32)) if inputs._rejects(s, 1, modulus, batch.n))
+        chosen[20, 0] = list(next(unlucky))
+        return chosen
+
+    target = Target(EXPERIMENTS["refresh-poly-prime"])
+    monkeypatch.setattr(Batch, "seeds", one_unlucky)
+    with pytest.raises(LitePQCError, match="differ in their timing"):
+        target.record(target.batch(0, 200))
+
+
+def test_so_is_a_public_result_that_varies():
+    target = Target(EXPERIMENTS["round"])
+    batch = target.batch(0, 8)
+    batch.classes[:], batch.fixed = [1, 1, 1, 0, 1, 1, 1, 1], np.full(batch.n, 8)
+    with pytest.raises(LitePQCError, match="differ in their public results"):
+        target.record(batch)
+
+
+def test_an_order_at_which_no_seed_would_do_is_refused():
+    batch = Batch(np.random.default_rng(0), 2, 256, 5, masks_off=False)
+    with pytest.raises(LitePQCError, match="try a lower one"):
+        batch.seeds(8380417, 90)
+
+
 def test_a_run_passes_its_controls_and_saves_its_traces(tmp_path):
     result = leakage(tmp_path, "and", "--traces", 300, "--keep", 300, "--controls")
     assert result.exit_code == 0, result.output
@@ -61,7 +104,7 @@ def test_a_run_passes_its_controls_and_saves_its_traces(tmp_path):
     folder = tmp_path / "order-1"
     found = json.loads((folder / "summary.json").read_text())
     assert found["experiments"]["and"]["masks_off_traces"] <= 1000
-    assert [passed for passed, _ in controls.verdicts(found["controls"])] == [True] * 3
+    assert [passed for passed, _ in controls.verdicts(found["controls"])] == [True] * 4
     for plot in ("and/t.png", "correlation-unmasked.png"):
         assert (folder / plot).read_bytes().startswith(b"\x89PNG")
 
@@ -122,6 +165,6 @@ def test_wrong_usage_is_refused(tmp_path, arguments):
 def test_the_page_has_the_committed_results():
     page = _paths.ROOT / "docs" / "leakage.md"
     entries = json.loads(page.with_suffix(".json").read_text())["experiments"]
-    assert all(f"`{name}`" in page.read_text() for name in EXPERIMENTS)
+    assert entries.keys() == EXPERIMENTS.keys()
     for name, entry in entries.items():
         assert " | ".join(summary.row(f"`{name}`", entry)) in page.read_text()
