@@ -4,6 +4,8 @@ import ctypes as c
 from enum import IntEnum
 from functools import cache
 
+import pytest
+
 from litepqc import _build
 
 GUARD, UNWRITTEN = b"\xa5" * 16, b"\x5a"
@@ -78,6 +80,13 @@ class CallError(Exception):
     def __init__(self, status):
         super().__init__(status.name)
         self.status = status
+
+
+def refusal(call, *arguments, **given):
+    """The status with which a call fails."""
+    with pytest.raises(CallError) as caught:
+        call(*arguments, **given)
+    return caught.value.status
 
 
 def failure(status, outputs):

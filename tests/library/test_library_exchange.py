@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from library_api import Buffer, CallError, Kem, OneUseKey, Status, function, opaque, status_of
+from library_api import Buffer, Kem, OneUseKey, Status, function, opaque, refusal, status_of
 from library_builds import PROGRAMS, SANITIZED, optimised, run, under_valgrind
 from sig_api import EngineContext
 from test_library_secrets import COMPARE_RESIDUE, COMPILERS, SCENARIOS
@@ -26,12 +26,6 @@ PAPERS_BITS = {
 
 def kem_of(name, **context):
     return Kem(_algorithms.find(name).symbol.removeprefix("lpqc_"), **context)
-
-
-def refusal(call, *arguments):
-    with pytest.raises(CallError) as caught:
-        call(*arguments)
-    return caught.value.status
 
 
 def exchange(kem):

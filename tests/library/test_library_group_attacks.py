@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from group_api import Member, group_of, key_pair, modelled, relay, roster_of, signer
 from library_api import Status
+from tampering import flipped, patched
 
 from litepqc._algorithms.group_model import derive
 from litepqc._algorithms.groups import Suite
@@ -14,14 +15,6 @@ KEM, APON, CHOI = Suite(), Suite("GAKE-Apon"), Suite("GAKE-Choi", "thesis")
 HEADER_LEN = 28
 sign = signer()
 every_protocol = pytest.mark.parametrize("suite", [KEM, APON, CHOI], ids=lambda s: s.symbol)
-
-
-def patched(message, at, new):
-    return message[:at] + new + message[at + len(new) :]
-
-
-def flipped(message, at):
-    return patched(message, at, bytes([message[at] ^ 1]))
 
 
 def resigned(run, sent, body, signing=None):

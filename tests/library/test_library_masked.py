@@ -8,11 +8,12 @@ from functools import cache
 import numpy as np
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mldsa
-from library_api import CallError, descriptor, function
+from library_api import Status, descriptor, function, refusal
 from library_builds import PROGRAMS, SANITIZED, optimised, run, under_valgrind
 from masked_api import HEADER_LEN, Layout, MaskedKey, entropy, key_pair
 from numpy.testing import assert_array_equal as equal
 from sig_api import options
+from tampering import patched
 from test_library_secrets import COMPARE_RESIDUE, SCENARIOS
 
 from litepqc import _algorithms, _build, _paths
@@ -124,15 +125,9 @@ def test_a_key_in_the_documented_format_signs(name):
     key.sig.verify(key.sign(b""), b"", public_key)
 
 
-def refusal(call, *arguments, **given):
-    with pytest.raises(CallError) as error:
-        call(*arguments, **given)
-    return error.value.status.name
-
-
 def assert_refused(key, stored):
     key.stored = stored
-    assert refusal(key.sign, b"") == "SECRET_KEY"
+    assert refusal(key.sign, b"") == Status.SECRET_KEY
     assert key.stored == stored
 
 
@@ -170,29 +165,29 @@ def test_a_write_that_stopped_half_way_is_valid_between_records_and_refused_with
 def test_a_call_that_is_refused_leaves_the_key_alone():
     key = MaskedKey(ML_DSA, 1).take()
     stored, secret_key = key.stored, key_pair(ML_DSA)[1]
-    assert refusal(key.sign, b"", deterministic=True) == "ARGUMENT"
-    assert refusal(key.sign, b"", context=bytes(256)) == "LENGTH"
-    assert refusal(key.call, "sign", 2419, b"", options(), random=None) == "LENGTH"
-    assert refusal(key.sign, b"", bytes(63)) == "RANDOM"
-    assert refusal(key.keygen) == "ARGUMENT"
-    assert refusal(key.take, secret_key[:-1]) == "LENGTH"
+    assert refusal(key.sign, b"", deterministic=True) == Status.ARGUMENT
+    assert refusal(key.sign, b"", context=bytes(256)) == Status.LENGTH
+    assert refusal(key.call, "sign", 2419, b"", options(), random=None) == Status.LENGTH
+    assert refusal(key.sign, b"", bytes(63)) == Status.RANDOM
+    assert refusal(key.keygen) == Status.ARGUMENT
+    assert refusal(key.take, secret_key[:-1]) == Status.LENGTH
     for key.order, status in (0, "ARGUMENT"), (MOST_ORDER + 1, "ARGUMENT"), (2, "LENGTH"):
-        assert refusal(key.take) == status
+        assert refusal(key.take).name == status
     assert key.stored == stored
     key.scheme = None
-    assert refusal(key.sign, b"") == refusal(key.take) == "ARGUMENT"
+    assert refusal(key.sign, b"") == refusal(key.take) == Status.ARGUMENT
 
 
 @pytest.mark.parametrize("name", [ML_DSA, QTESLA])
 def test_there_is_no_key_without_randomness_or_from_a_bad_one(name):
     key = MaskedKey(name, 1, has_random=False)
-    assert refusal(key.take) == "RANDOM" and key.stored == bytes(key.length)
+    assert refusal(key.take) == Status.RANDOM and key.stored == bytes(key.length)
     key = MaskedKey(name, 1)
     secret_key = key_pair(name)[1]
-    assert refusal(key.take, secret_key[:200] + 40 * b"\x7f" + secret_key[240:]) == "SECRET_KEY"
+    assert refusal(key.take, patched(secret_key, 200, 40 * b"\x7f")) == Status.SECRET_KEY
     assert key.stored == bytes(key.length)
     if name == QTESLA:
-        assert refusal(key.keygen, bytes(63)) == "RANDOM"
+        assert refusal(key.keygen, bytes(63)) == Status.RANDOM
 
 
 def test_a_smaller_workspace_gives_the_same_signature_until_it_is_refused():
@@ -204,7 +199,7 @@ def test_a_smaller_workspace_gives_the_same_signature_until_it_is_refused():
         if polynomials_less <= 16:
             assert key.sign(b"") == expected and key.stored == full.stored
         else:
-            assert refusal(key.sign, b"") == refusal(key.take) == "WORKSPACE"
+            assert refusal(key.sign, b"") == refusal(key.take) == Status.WORKSPACE
             assert key.stored == stored
 
 
@@ -251,7 +246,7 @@ def test_the_key_outlives_a_fault_of_the_engine(fault, refreshing):
         return 0
 
     key.context._context.wait = wait
-    assert refusal(key.sign, b"") == "ENGINE"
+    assert refusal(key.sign, b"") == Status.ENGINE
     software.sign(b"")
     assert (key.stored != before) == refreshing and key.stored != software.stored
     software.stored = key.stored

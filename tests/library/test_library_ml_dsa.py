@@ -14,6 +14,7 @@ from library_api import CallError
 from ml_dsa_inputs import MESSAGE, REFERENCES, SECRETS_AT, SEED, keys, shake
 from published_vectors import records
 from sig_api import Sig, on_engine
+from tampering import flipped
 
 from litepqc import _paths
 from litepqc._signing import Input, KeyForm
@@ -47,12 +48,6 @@ def effort(backend, in_software, on_rtl):
 
 def refused(status):
     return pytest.raises(CallError, match=status)
-
-
-def flipped(data, at, bit=0):
-    changed = bytearray(data)
-    changed[at] ^= 1 << bit
-    return bytes(changed)
 
 
 def openssl_verifies(size, signature, message, pk, context=b""):

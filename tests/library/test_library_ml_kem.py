@@ -11,6 +11,7 @@ from kyber_py import ml_kem as kyber
 from library_api import CallError, Kem
 from published_vectors import records
 from ring_model import Format
+from tampering import with_field, with_flipped_bit
 
 from litepqc import _paths
 
@@ -79,26 +80,17 @@ def test_a_seed_whose_matrix_needs_a_fourth_block(size):
     agrees_with_kyber_py(ours(size), size, d + bytes(32), bytes(32))
 
 
-def with_coefficient(key, index, value):
-    cleared = int.from_bytes(key, "little") & ~(0xFFF << 12 * index)
-    return (cleared | value << 12 * index).to_bytes(len(key), "little")
-
-
-def with_flipped_bit(data, index):
-    return (int.from_bytes(data, "little") ^ 1 << index).to_bytes(len(data), "little")
-
-
 @every_set
 def test_a_public_key_out_of_range_is_refused_at_any_position(size):
     kem = ours(size)
     ek, _ = kem.keygen_from_seed(bytes(64))
     for index in range(size):
-        kem.call("check_public_key", with_coefficient(ek, index, Q - 1))
+        kem.call("check_public_key", with_field(ek, 12, index, Q - 1))
         for value in Q, 4095:
             with pytest.raises(CallError, match="PUBLIC_KEY"):
-                kem.call("check_public_key", with_coefficient(ek, index, value))
+                kem.call("check_public_key", with_field(ek, 12, index, value))
         with pytest.raises(CallError, match="PUBLIC_KEY"):
-            kem.encaps(with_coefficient(ek, index, Q), bytes(32))
+            kem.encaps(with_field(ek, 12, index, Q), bytes(32))
 
 
 @every_set
@@ -120,7 +112,7 @@ def test_the_key_check_refuses_a_secret_key_out_of_range_at_any_position(size):
     ek, dk = kem.keygen_from_seed(bytes(64))
 
     def changed(index, value):  # with a hash that fits, so that only the range can be at fault
-        key = with_coefficient(dk, index, value)[:-64]
+        key = with_field(dk, 12, index, value)[:-64]
         return key + hashlib.sha3_256(key[-len(ek) :]).digest() + dk[-32:]
 
     for index in range(2 * size):

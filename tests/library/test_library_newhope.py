@@ -18,7 +18,7 @@ from newhope_api import (
     known,
     with_field,
 )
-from test_library_ml_kem import with_flipped_bit
+from tampering import with_flipped_bit
 from test_library_secrets import COMPARE_RESIDUE, SCENARIOS
 
 from litepqc import _paths

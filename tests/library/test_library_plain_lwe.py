@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 import pytest
-from library_api import Kem, OneUseKey, Status
+from library_api import Kem, OneUseKey, Status, refusal
 from library_builds import PROGRAMS, SANITIZED, optimised, run, under_valgrind
-from test_library_exchange import SEED, refusal
+from test_library_exchange import SEED
 from test_library_secrets import COMPARE_RESIDUE, SCENARIOS
 
 from litepqc import _paths

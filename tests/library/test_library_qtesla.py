@@ -9,7 +9,7 @@ from random import Random
 import pytest
 import qtesla_inputs as inputs
 import qtesla_records as records
-from library_api import CallError, Status
+from library_api import CallError, Status, refusal
 from library_builds import (
     PROGRAMS,
     SANITIZED,
@@ -23,6 +23,7 @@ from marks import slow_but
 from qtesla_inputs import SETS
 from qtesla_records import Qtesla, record
 from sig_api import EngineContext
+from tampering import with_field, with_flipped_bit
 from test_library_secrets import COMPARE_RESIDUE, SCENARIOS
 
 from litepqc import _build
@@ -81,22 +82,6 @@ def probe():
     code = c.CDLL(str(_build.shared_library(extra_sources=[PROGRAMS / "qtesla_probe.c"])))
     code.probe_stricter.restype = c.c_void_p
     return code
-
-
-def refusal(call, *arguments, **given):
-    with pytest.raises(CallError) as raised:
-        call(*arguments, **given)
-    return raised.value.status
-
-
-def with_field(data, bits, index, value):
-    number, at = int.from_bytes(data, "little"), bits * index
-    number ^= ((number >> at ^ value) % 2**bits) << at
-    return number.to_bytes(len(data), "little")
-
-
-def flipped(data, position):
-    return with_field(data, 1, position, ~data[position // 8] >> position % 8)
 
 
 def z_of(params, signature):
@@ -217,13 +202,13 @@ def test_an_altered_signature_message_or_key_is_refused(name):
     scheme, (pk, _, signature), random = Qtesla(name), record(name), Random(1)
     bits = 8 * len(signature)
     for position in 0, *random.sample(range(bits), 16), bits - 257, bits - 256, bits - 1:
-        wrong = flipped(signature, position)
+        wrong = with_flipped_bit(signature, position)
         assert refusal(scheme.verify, wrong, MESSAGE, pk) == Status.SIGNATURE
     assert refusal(scheme.verify, signature, MESSAGE + b"\0", pk) == Status.SIGNATURE
-    assert refusal(scheme.verify, signature, MESSAGE, flipped(pk, 8 * len(pk) - 1))
+    assert refusal(scheme.verify, signature, MESSAGE, with_flipped_bit(pk, 8 * len(pk) - 1))
     # Without g, the signature does not bind the low bits of t.
     position = 0 if scheme.params.provable else scheme.params.d - 1
-    assert refusal(scheme.verify, signature, MESSAGE, flipped(pk, position))
+    assert refusal(scheme.verify, signature, MESSAGE, with_flipped_bit(pk, position))
 
 
 @on_both_back_ends(*SETS)
@@ -272,7 +257,7 @@ def test_the_key_check_is_exact_about_small(name):
 def test_the_key_check_compares_the_digest(name, back_end):
     sk = record(name)[1]
     for position in 0, 8 * (len(sk) - 73), 8 * len(sk) - 1:
-        assert refusal(back_end(name).check, flipped(sk, position)) == Status.SECRET_KEY
+        assert refusal(back_end(name).check, with_flipped_bit(sk, position)) == Status.SECRET_KEY
 
 
 @on_both_back_ends(*SETS)

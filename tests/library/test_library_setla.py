@@ -8,9 +8,10 @@ from random import Random
 
 import numpy as np
 import pytest
-from library_api import Algorithm, CallError, Status
+from library_api import Algorithm, Status, refusal
 from library_builds import PROGRAMS, SANITIZED, optimised, run, under_valgrind
 from sig_api import EngineContext
+from tampering import with_flipped_bit
 from test_library_secrets import COMPARE_RESIDUE, COMPILERS, SCENARIOS
 
 from litepqc import _algorithms, _paths
@@ -69,17 +70,6 @@ def known(form):
     return form.seal(ALICE[SECRET], BOB[PUBLIC], MESSAGE, RANDOM)[0]
 
 
-def refusal(action, *arguments, **named):
-    """The helpers also check that the outputs are zeroed or untouched."""
-    with pytest.raises(CallError) as caught:
-        action(*arguments, **named)
-    return caught.value.status
-
-
-def flipped(data, bit):
-    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
-
-
 def test_sizes_and_workspace(scheme):
     info, overhead = scheme.info, {b"SETLA-KEX": 2145, b"SETLA-KEM": 2881}
     assert (info.public_key, info.secret_key, info.signature) == (6401, 801, 2113)
@@ -120,13 +110,13 @@ def test_a_flipped_bit_anywhere_is_refused(scheme):
     for action, data in (scheme.open, expected.sealed), (scheme.verify, expected.signature):
         edges = [8 * at for at in (1, AT_C, AT_HINT, len(data) - len(MESSAGE), len(data))]
         bits = {0, *edges[:-1], *(edge - 1 for edge in edges), *range(0, 8 * len(data), 251)}
-        assert {refusal(action, flipped(data, bit)) for bit in bits} == {Status.SIGNATURE}
+        assert {refusal(action, with_flipped_bit(data, bit)) for bit in bits} == {Status.SIGNATURE}
 
 
 def test_a_hint_that_still_gives_the_key_is_refused_if_altered(either):
     """The lowest bit of r or x does not change K, so only their hash can refuse it."""
     sealed = known(either.model).sealed
-    assert refusal(either.open, flipped(sealed, 8 * AT_HINT)) == Status.SIGNATURE
+    assert refusal(either.open, with_flipped_bit(sealed, 8 * AT_HINT)) == Status.SIGNATURE
 
 
 def test_another_identity_message_or_form_is_refused(scheme):

@@ -50,12 +50,6 @@ def write(name, data):
     Path(name).write_bytes(data)
 
 
-def flipped(data, at):
-    changed = bytearray(data)
-    changed[at] ^= 1
-    return bytes(changed)
-
-
 def der(tag, *members):
     """DER by hand, so that no test leans on the encoder that the product uses."""
     body = b"".join(members)

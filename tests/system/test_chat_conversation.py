@@ -18,7 +18,7 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.serialization import load_der_public_key
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from key_tools import flipped
+from tampering import flipped
 
 import litepqc
 from litepqc._chat.conversation import KEY_SECONDS

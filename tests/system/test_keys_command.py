@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from key_tools import flipped, litepqc, read, refused, snapshot, write
+from key_tools import litepqc, read, refused, snapshot, write
+from tampering import flipped
 
 from litepqc import _files
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from key_tools import der, der_of, flipped, openssl, read
+from key_tools import der, der_of, openssl, read
+from tampering import flipped
 
 import litepqc
 from litepqc import LitePQCError, PrivateKey, PublicKey, ResearchWarning

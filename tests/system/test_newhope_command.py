@@ -1,7 +1,8 @@
 """NewHope through the key commands."""
 
 import pytest
-from key_tools import der_of, flipped, litepqc, read, refused, write
+from key_tools import der_of, litepqc, read, refused, write
+from tampering import flipped
 
 from litepqc._algorithms.newhope_model import SETS
 from litepqc._key_formats import research

@@ -5,6 +5,7 @@ import itertools
 
 import published_vectors
 import pytest
+from tampering import patched
 
 from litepqc import _algorithms, _hashing
 from litepqc._device import Device
@@ -20,10 +21,6 @@ KNOWN = KEM.exchange(0)
 def device(request):
     with Device(request.param) as running:
         yield running
-
-
-def replaced(data, at, new):
-    return data[:at] + new + data[at + len(new) :]
 
 
 @pytest.mark.parametrize("size", [512, 768, 1024])
@@ -57,7 +54,7 @@ def test_a_seed_that_needs_a_fourth_sampler_block(device):
 
 def test_bad_inputs_are_refused_by_name_and_the_next_call_works(device):
     pk, sk, ct = KNOWN.public_key, KNOWN.secret_key, KNOWN.ciphertext
-    q_last = replaced(pk, 766, b"\x10\xd0")  # 3329 as the last coefficient
+    q_last = patched(pk, 766, b"\x10\xd0")  # 3329 as the last coefficient
     for operation, inputs, status, cause in [
         ("keygen", [bytes(63)], LibraryStatus.LENGTH, "seed has the wrong length"),
         ("encaps", [pk[:-1]], LibraryStatus.LENGTH, "public key has the wrong length"),
@@ -67,7 +64,7 @@ def test_bad_inputs_are_refused_by_name_and_the_next_call_works(device):
         ("decaps", [sk, b""], LibraryStatus.LENGTH, "ciphertext has the wrong length"),
         ("encaps", [q_last], LibraryStatus.PUBLIC_KEY, "public key is malformed"),
         ("check-public-key", [q_last], LibraryStatus.PUBLIC_KEY, "public key is malformed"),
-        ("decaps", [replaced(sk, 1568, b"hash"), ct], LibraryStatus.SECRET_KEY, "secret key is"),
+        ("decaps", [patched(sk, 1568, b"hash"), ct], LibraryStatus.SECRET_KEY, "secret key is"),
         ("check-secret-key", [b"\xff\xff" + sk[2:]], LibraryStatus.SECRET_KEY, "secret key is"),
     ]:
         with pytest.raises(Refused, match=cause) as refusal:

@@ -6,6 +6,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from kyber_py.ml_kem import ML_KEM_768, ML_KEM_1024
+from tampering import with_field
 from tls_tools import PATIENCE, in_background, ours
 
 from litepqc._tls.site import LOOPBACK, Site
@@ -75,11 +76,6 @@ def answer_to(port, group, share):
     return body[1] if kind == ALERT else None
 
 
-def with_coefficient(key, index, value, bits=12):
-    number = int.from_bytes(key, "little") & ~(2**bits - 1 << bits * index) | value << bits * index
-    return number.to_bytes(len(key), "little")
-
-
 def client_shares():
     for group, (_, share, _) in GROUPS.items():
         yield group, share, None
@@ -87,15 +83,15 @@ def client_shares():
             yield group, wrong, ILLEGAL_PARAMETER
     for value, alert in ((3328, None), (3329, ILLEGAL_PARAMETER), (4095, ILLEGAL_PARAMETER)):
         for index in (0, 767):
-            key = with_coefficient(KEY_768, index, value)
+            key = with_field(KEY_768, 12, index, value)
             yield "MLKEM768", key, alert
             yield "X25519MLKEM768", key + X25519, alert
             yield "SecP256r1MLKEM768", P256 + key, alert
-        yield "MLKEM1024", with_coefficient(KEY_1024, 1023, value), alert
+        yield "MLKEM1024", with_field(KEY_1024, 12, 1023, value), alert
     for value, alert in ((12288, None), (12289, ILLEGAL_PARAMETER)):
-        yield "NewHope1024", with_coefficient(bytes(1824), 1023, value, 14), alert
+        yield "NewHope1024", with_field(bytes(1824), 14, 1023, value), alert
     for value, alert in ((2**32 - 2, None), (2**32 - 1, ILLEGAL_PARAMETER)):
-        yield "BCNS15", with_coefficient(bytes(4096), 1023, value, 32), alert
+        yield "BCNS15", with_field(bytes(4096), 32, 1023, value), alert
     yield "DingLWE", b"\xff" * 31776, ILLEGAL_PARAMETER
     for point in (OFF_CURVE, HYBRID_FORM, bytes(65)):
         yield "SecP256r1MLKEM768", point + KEY_768, ILLEGAL_PARAMETER
@@ -119,8 +115,8 @@ def server_shares():
     yield "SecP256r1MLKEM768", OFF_CURVE + bytes(1088), "key is not valid"
     yield "SecP256r1MLKEM768", HYBRID_FORM + bytes(1088), "uncompressed"
     yield "DingLWE", b"\xff" * 31776, "malformed"
-    yield "BCNS15", with_coefficient(bytes(4224), 0, 2**32 - 1, 32), "malformed"
-    yield "NewHope1024", with_coefficient(bytes(2176), 0, 12289, 14), "malformed"
+    yield "BCNS15", with_field(bytes(4224), 32, 0, 2**32 - 1), "malformed"
+    yield "NewHope1024", with_field(bytes(2176), 14, 0, 12289), "malformed"
 
 
 @pytest.mark.parametrize(
