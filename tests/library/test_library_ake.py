@@ -1,8 +1,6 @@
 """Two-party key exchange, through the public C interface."""
 
 import ctypes as c
-import re
-import subprocess
 from itertools import product
 from random import Random
 
@@ -19,10 +17,11 @@ from library_builds import (
     run,
     under_valgrind,
 )
+from manual import example_output
 from test_library_qtesla import COMPILERS
 from test_library_secrets import COMPARE_RESIDUE, ON_ENGINE, SCENARIOS
 
-from litepqc import _algorithms, _build, _paths
+from litepqc import _algorithms
 from litepqc._algorithms.akes import known_exchange
 from litepqc_sim import _port
 from litepqc_sim._native import Engine
@@ -309,7 +308,4 @@ def test_sanitizers_find_nothing():
 
 
 def test_the_example_in_the_manual_runs(tmp_path):
-    manual, source = (_paths.ROOT / "docs" / "ake.md").read_text(), tmp_path / "example.c"
-    source.write_text(re.search(r"```c\n(.*?)```", manual, re.DOTALL)[1])
-    done = subprocess.run([_build.firmware([source], "host")], capture_output=True, check=True)
-    assert done.stdout == b"the keys agree\n"
+    assert example_output("ake.md", tmp_path) == "the keys agree\n"

@@ -2,7 +2,6 @@
 
 import ctypes as c
 import random
-import re
 import subprocess
 import sys
 from math import sqrt
@@ -23,8 +22,9 @@ from group_api import (
     symbol,
 )
 from library_api import Status, function
+from manual import example_output
 
-from litepqc import _build, _paths
+from litepqc import _paths
 from litepqc._algorithms.group_sets import THESIS, failure_rate, simulated_failures
 from litepqc._algorithms.groups import VARIANTS, Suite
 from litepqc._group import Cause, Header, Phase
@@ -174,10 +174,7 @@ def test_the_script_derives_the_default_set_and_both_bounds():
 
 
 def test_the_example_in_the_manual_runs(tmp_path):
-    source = tmp_path / "example.c"
-    source.write_text(re.search(r"```c\n(.*?)```", MANUAL, re.DOTALL)[1])
-    done = subprocess.run([_build.firmware([source], "host")], capture_output=True, check=True)
-    assert done.stdout == b"the keys agree\n"
+    assert example_output("groups.md", tmp_path) == "the keys agree\n"
 
 
 @pytest.mark.parametrize("suite", SUITES, ids=name_of)

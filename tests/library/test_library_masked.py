@@ -1,8 +1,6 @@
 """Masked keys: their signatures, their stored form, and what they refuse."""
 
 import ctypes as c
-import re
-import subprocess
 from functools import cache
 
 import numpy as np
@@ -10,13 +8,14 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import mldsa
 from library_api import Status, descriptor, function, refusal
 from library_builds import PROGRAMS, SANITIZED, optimised, run, under_valgrind
+from manual import example_output
 from masked_api import HEADER_LEN, Layout, MaskedKey, entropy, key_pair
 from numpy.testing import assert_array_equal as equal
 from sig_api import options
 from tampering import patched
 from test_library_secrets import COMPARE_RESIDUE, SCENARIOS
 
-from litepqc import _algorithms, _build, _paths
+from litepqc import _algorithms
 from litepqc._algorithms import masked_model
 from litepqc._algorithms.signatures import MASKED, MOST_ORDER
 from litepqc_sim._commands import Shape
@@ -280,8 +279,4 @@ def test_sanitizers_find_nothing():
 
 
 def test_the_example_in_the_manual_runs(tmp_path):
-    manual = (_paths.ROOT / "docs" / "masking.md").read_text()
-    source = tmp_path / "example.c"
-    source.write_text(re.search(r"```c\n(.*?)```", manual, re.DOTALL)[1])
-    done = subprocess.run([_build.firmware([source], "host")], capture_output=True, text=True)
-    assert (done.returncode, done.stdout) == (0, "the signature is valid\n")
+    assert example_output("masking.md", tmp_path) == "the signature is valid\n"

@@ -5,8 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from manual import build_example
 
-from litepqc import _build, _paths, _toolchain
+from litepqc import _paths, _toolchain
 
 
 @pytest.mark.parametrize(
@@ -19,10 +20,7 @@ def test_generated_files_are_current(script):
 
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
-    manual = (_paths.ROOT / "docs" / "api.md").read_text()
-    source = tmp_path_factory.mktemp("manual") / "example.c"
-    source.write_text(re.search(r"```c\n(.*?)```", manual, re.DOTALL)[1])
-    return _build.firmware([source], "host")
+    return build_example("api.md", tmp_path_factory.mktemp("manual"))
 
 
 def test_the_example_in_the_manual_runs(example):

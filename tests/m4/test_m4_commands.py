@@ -11,10 +11,7 @@ from test_system_acvp import DIGEST, PLAIN
 
 from litepqc import _paths
 
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 def test_watching_the_workspace_spares_a_kernels_operands():

@@ -1,14 +1,13 @@
 """What the tests of the key commands share. They run in an empty folder."""
 
 import base64
-import re
 import shlex
 import subprocess
 from pathlib import Path
 
 from click.testing import CliRunner
 
-from litepqc import _paths, _toolchain
+from litepqc import _toolchain
 from litepqc._cli import main
 
 
@@ -59,8 +58,3 @@ def der(tag, *members):
 
 def der_of(pem):
     return base64.b64decode(pem.split(b"-----")[2])
-
-
-def page_blocks(page, language):
-    text = (_paths.ROOT / "docs" / page).read_text()
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)

@@ -7,7 +7,7 @@ import traceback
 from pathlib import Path
 
 import pytest
-from key_tools import page_blocks
+from manual import page_blocks
 
 import litepqc
 from litepqc import InvalidSignature, LitePQCError, PrivateKey, PublicKey, _algorithms, _paths

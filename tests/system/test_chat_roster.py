@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 from chat_tools import ROSTER, key_of, write_roster
-from key_tools import litepqc, page_blocks, refused, write
+from key_tools import litepqc, refused, write
+from manual import page_blocks
 
 CHECK = "chat --check --roster roster.toml"
 

@@ -15,10 +15,7 @@ from litepqc._group_costs import pairwise, runs
 
 HEADER, NONCE, SIGNATURE = 28, 32, 2420
 
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 def table(output):

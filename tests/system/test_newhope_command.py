@@ -7,10 +7,7 @@ from tampering import flipped
 from litepqc._algorithms.newhope_model import SETS
 from litepqc._key_formats import research
 
-
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 @pytest.mark.parametrize("name", [name for name in SETS if not name.endswith("CPA")])

@@ -13,13 +13,11 @@ from litepqc._device import Device
 from litepqc._key_formats.parts import Parts
 from litepqc._keys import is_one_use
 
-pytestmark = pytest.mark.filterwarnings("ignore::litepqc.ResearchWarning")
+pytestmark = [
+    pytest.mark.usefixtures("empty_folder"),
+    pytest.mark.filterwarnings("ignore::litepqc.ResearchWarning"),
+]
 NAME = "DXL-76"
-
-
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def test_the_registry_and_the_library_agree_on_which_they_are():

@@ -1,15 +1,14 @@
 """Signatures through the link, `list`, `bench` and `acvp`."""
 
 import hashlib
-import re
-import subprocess
 from dataclasses import replace
 from itertools import islice
 from statistics import mean
 
 import pytest
+from manual import example_output
 
-from litepqc import _acvp, _algorithms, _bench, _build, _images, _listing, _paths
+from litepqc import _acvp, _algorithms, _bench, _build, _images, _listing
 from litepqc._algorithms.base import SLOW_RUNS
 from litepqc._comparison import Comparison
 from litepqc._device import Device
@@ -208,8 +207,4 @@ def test_acvp_names_a_bad_case(device, group, case, cause):
 
 
 def test_the_example_in_the_manual_runs(tmp_path):
-    manual = (_paths.ROOT / "docs" / "signatures.md").read_text()
-    source = tmp_path / "example.c"
-    source.write_text(re.search(r"```c\n(.*?)```", manual, re.DOTALL)[1])
-    output = subprocess.check_output([_build.firmware([source], "host")], text=True)
-    assert output == "the signature is valid\n"
+    assert example_output("signatures.md", tmp_path) == "the signature is valid\n"

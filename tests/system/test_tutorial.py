@@ -5,7 +5,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from key_tools import page_blocks, refused
+from key_tools import refused
+from manual import page_blocks
 
 from litepqc import _paths
 
