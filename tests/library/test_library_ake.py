@@ -10,16 +10,13 @@ from library_api import CallError, Context, Kem, Status, function, opaque
 from library_builds import (
     BACKEND_ENGINE,
     BACKEND_SOFTWARE,
-    PROGRAMS,
     SANITIZED,
     SOC_ENGINE,
     optimised,
-    run,
     under_valgrind,
 )
 from manual import example_output
-from test_library_qtesla import COMPILERS
-from test_library_secrets import COMPARE_RESIDUE, ON_ENGINE, SCENARIOS
+from scenarios import COMPARE_RESIDUE, FEWER_COMPILERS, ON_ENGINE, Scenario
 
 from litepqc import _algorithms
 from litepqc._algorithms.akes import known_exchange
@@ -282,29 +279,26 @@ def test_a_copy_of_a_session_cannot_use_its_secrets_again():
     assert initiator.finish() == responder.finish()
 
 
-def scenario_passes(build, argument, steps=40):
-    done = run(build, [*SCENARIOS, PROGRAMS / "ake_scenario.c"], argument)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.strip() == b"%d steps" % steps
+SCENARIO = Scenario("ake", steps=40)
 
 
-@pytest.mark.parametrize("compiler", COMPILERS)
-def test_no_branch_or_address_depends_on_a_secret(compiler):
-    scenario_passes(under_valgrind(*compiler.split()), 0)
+@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
+def test_no_branch_or_address_depends_on_a_secret(program, level):
+    SCENARIO.passes(under_valgrind(program, level), 0)
 
 
-@pytest.mark.parametrize("compiler", COMPILERS)
-def test_no_secret_stays_in_the_stack_context_or_workspace(compiler):
-    scenario_passes(optimised(*compiler.split()), COMPARE_RESIDUE)
+@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
+def test_no_secret_stays_in_the_stack_context_or_workspace(program, level):
+    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
 
 
 @pytest.mark.slow
 def test_nor_on_the_stack_of_a_cpu_that_shares_zzdsd_with_the_engine():
-    scenario_passes(SOC_ENGINE, COMPARE_RESIDUE | ON_ENGINE, steps=9)
+    SCENARIO.passes(SOC_ENGINE, COMPARE_RESIDUE | ON_ENGINE, steps=9)
 
 
 def test_sanitizers_find_nothing():
-    scenario_passes(SANITIZED, 1)
+    SCENARIO.passes(SANITIZED, 1)
 
 
 def test_the_example_in_the_manual_runs(tmp_path):

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mldsa
 from library_api import Status, descriptor, function, refusal
-from library_builds import PROGRAMS, SANITIZED, optimised, run, under_valgrind
+from library_builds import SANITIZED, optimised, under_valgrind
 from manual import example_output
 from masked_api import HEADER_LEN, Layout, MaskedKey, entropy, key_pair
 from numpy.testing import assert_array_equal as equal
+from scenarios import COMPARE_RESIDUE, FEWER_COMPILERS, Scenario
 from sig_api import options
 from tampering import patched
-from test_library_secrets import COMPARE_RESIDUE, SCENARIOS
 
 from litepqc import _algorithms
 from litepqc._algorithms import masked_model
@@ -252,30 +252,21 @@ def test_the_key_outlives_a_fault_of_the_engine(fault, refreshing):
     software.sig.verify(software.sign(b""), b"", key_pair(QTESLA)[0])
 
 
-def scenario_passes(build, argument):
-    done = run(build, [*SCENARIOS, PROGRAMS / "masked_scenario.c"], argument)
-    assert (done.returncode, done.stdout) == (0, b"5 steps\n"), done.stdout + done.stderr
+SCENARIO = Scenario("masked", steps=5)
 
 
-COMPILERS = [
-    ("gcc", "-O2"),
-    ("clang", "-O2"),
-    *(pytest.param(cc, level, marks=slow) for cc in ("gcc", "clang") for level in ("-Os", "-O3")),
-]
-
-
-@pytest.mark.parametrize(("program", "level"), COMPILERS)
+@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
 def test_no_branch_or_address_depends_on_a_share_or_a_mask(program, level):
-    scenario_passes(under_valgrind(program, level), 0)
+    SCENARIO.passes(under_valgrind(program, level), 0)
 
 
-@pytest.mark.parametrize(("program", "level"), COMPILERS)
+@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
 def test_no_share_stays_in_the_stack_context_or_workspace(program, level):
-    scenario_passes(optimised(program, level), COMPARE_RESIDUE)
+    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
 
 
 def test_sanitizers_find_nothing():
-    scenario_passes(SANITIZED, 1)
+    SCENARIO.passes(SANITIZED, 1)
 
 
 def test_the_example_in_the_manual_runs(tmp_path):

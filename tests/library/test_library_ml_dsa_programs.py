@@ -5,7 +5,7 @@ import subprocess
 import ml_dsa_inputs as inputs
 import pytest
 from library_builds import BACKEND_ENGINE, PROGRAMS, SOC_ENGINE, SOC_SOFTWARE, optimised, run
-from test_library_secrets import COMPARE_RESIDUE, SCENARIOS
+from scenarios import COMPARE_RESIDUE, Scenario
 
 from litepqc_sim import _native
 
@@ -56,5 +56,4 @@ def test_on_the_soc_any_offset_works_and_two_keys_take_one_time(build, offset):
 
 @pytest.mark.slow
 def test_no_secret_stays_in_the_stack_on_rv32():
-    done = run(SOC_SOFTWARE, [*SCENARIOS, PROGRAMS / "ml_dsa_scenario.c"], COMPARE_RESIDUE | 1)
-    assert (done.returncode, done.stdout.strip()) == (0, b"7 steps")
+    Scenario("ml_dsa", steps=7).passes(SOC_SOFTWARE, COMPARE_RESIDUE | 1)

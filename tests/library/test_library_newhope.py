@@ -7,7 +7,7 @@ import piece_cases
 import pytest
 import ring_script
 from library_api import CallError, Kem
-from library_builds import PROGRAMS, SANITIZED, SOC_SOFTWARE, optimised, run, under_valgrind
+from library_builds import SANITIZED, SOC_SOFTWARE, optimised, under_valgrind
 from newhope_api import (
     CCA,
     CPA,
@@ -18,8 +18,8 @@ from newhope_api import (
     known,
     with_field,
 )
+from scenarios import COMPARE_RESIDUE, FEWER_COMPILERS, Scenario
 from tampering import with_flipped_bit
-from test_library_secrets import COMPARE_RESIDUE, SCENARIOS
 
 from litepqc import _paths
 
@@ -161,40 +161,27 @@ def test_the_workspace_constant_is_enough_and_not_wasteful():
     assert need <= constant <= need + 1024
 
 
-def scenario_passes(build, argument):
-    done = run(build, [*SCENARIOS, PROGRAMS / "newhope_scenario.c"], argument)
-    steps = b"10" if build is SOC_SOFTWARE else b"41"
-    assert (done.returncode, done.stdout.split()) == (0, [steps, b"steps"]), done
+SCENARIO = Scenario("newhope", steps=41)
 
 
-COMPILERS = pytest.mark.parametrize(
-    ("program", "level"),
-    [
-        pytest.param(program, level, marks=[] if level == "-O2" else pytest.mark.slow)
-        for program in ("gcc", "clang")
-        for level in ("-Os", "-O2", "-O3")
-    ],
-)
-
-
-@COMPILERS
+@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
 def test_no_branch_or_address_depends_on_a_secret(program, level):
-    scenario_passes(under_valgrind(program, level), 0)
+    SCENARIO.passes(under_valgrind(program, level), 0)
 
 
-@COMPILERS
+@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
 def test_no_secret_stays_in_the_stack_context_or_workspace(program, level):
-    scenario_passes(optimised(program, level), COMPARE_RESIDUE)
+    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
 
 
 @pytest.mark.slow
 def test_nor_on_rv32_with_misaligned_buffers():
-    scenario_passes(SOC_SOFTWARE, COMPARE_RESIDUE | 1)
+    SCENARIO.passes(SOC_SOFTWARE, COMPARE_RESIDUE | 1, steps=10)
 
 
 def test_sanitizers_find_nothing_at_any_alignment():
     for offset in range(4):
-        scenario_passes(SANITIZED, offset)
+        SCENARIO.passes(SANITIZED, offset)
 
 
 def test_operations_on_pieces():

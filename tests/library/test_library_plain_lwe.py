@@ -7,9 +7,9 @@ from random import Random
 import numpy as np
 import pytest
 from library_api import Kem, OneUseKey, Status, refusal
-from library_builds import PROGRAMS, SANITIZED, optimised, run, under_valgrind
+from library_builds import SANITIZED, optimised, under_valgrind
+from scenarios import COMPARE_RESIDUE, Scenario
 from test_library_exchange import SEED
-from test_library_secrets import COMPARE_RESIDUE, SCENARIOS
 
 from litepqc import _paths
 from litepqc._algorithms import plain_lwe_model as model
@@ -111,5 +111,4 @@ def test_the_workspace_constant_is_enough():
     ],
 )
 def test_the_handling_of_secrets(build, argument):
-    done = run(build, [*SCENARIOS, PROGRAMS / "plain_lwe_scenario.c"], argument)
-    assert (done.returncode, done.stdout) == (0, b"3 steps\n"), done.stdout + done.stderr
+    Scenario("plain_lwe", steps=3).passes(build, argument)

@@ -16,15 +16,14 @@ from library_builds import (
     SOC_ENGINE,
     SOC_SOFTWARE,
     optimised,
-    run,
     under_valgrind,
 )
 from marks import slow_but
 from qtesla_inputs import SETS
 from qtesla_records import Qtesla, record
+from scenarios import COMPARE_RESIDUE, FEWER_COMPILERS, Scenario
 from sig_api import EngineContext
 from tampering import with_field, with_flipped_bit
-from test_library_secrets import COMPARE_RESIDUE, SCENARIOS
 
 from litepqc import _build
 from litepqc._algorithms.qtesla_model import unpack_signed
@@ -333,22 +332,14 @@ def test_attempts_and_z_are_distributed_as_the_parameters_say(name):
     assert quarters == pytest.approx([runs * p.n / 4] * 4, rel=8 / (runs * p.n) ** 0.5)
 
 
-def scenario_passes(build, argument):
-    sources = [*SCENARIOS, PROGRAMS / "qtesla_scenario.c"]
-    done = run(build, sources, argument)
-    assert (done.returncode, done.stdout) == (0, b"42 steps\n"), done.stdout + done.stderr
+SCENARIO = Scenario("qtesla", steps=42)
 
 
-COMPILERS = slow_but(
-    ["gcc -O2", "clang -O2"], [f"{cc} -O{level}" for cc in ("gcc", "clang") for level in "s23"]
-)
+@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
+def test_no_branch_or_address_depends_on_a_secret(program, level):
+    SCENARIO.passes(under_valgrind(program, level), 0)
 
 
-@pytest.mark.parametrize("compiler", COMPILERS)
-def test_no_branch_or_address_depends_on_a_secret(compiler):
-    scenario_passes(under_valgrind(*compiler.split()), 0)
-
-
-@pytest.mark.parametrize("compiler", COMPILERS)
-def test_no_secret_stays_in_the_stack_context_or_workspace(compiler):
-    scenario_passes(optimised(*compiler.split()), COMPARE_RESIDUE)
+@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
+def test_no_secret_stays_in_the_stack_context_or_workspace(program, level):
+    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)

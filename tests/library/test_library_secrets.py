@@ -6,7 +6,6 @@ import pytest
 import ring_cases
 import ring_script
 from library_builds import (
-    PROGRAMS,
     SANITIZED,
     SOC_SOFTWARE,
     VALGRIND_ERROR,
@@ -14,23 +13,22 @@ from library_builds import (
     run,
     under_valgrind,
 )
+from scenarios import (
+    BRIEF,
+    COMPARE_RESIDUE,
+    COMPILERS,
+    CONTROL,
+    LEVELS,
+    SCENARIOS,
+    leaves_nothing,
+    steps_passed,
+)
 
 from litepqc import _build, _paths, _toolchain
 
-SCENARIOS = sorted(PROGRAMS.glob("scenario*.c"))
-COMPARE_RESIDUE, BRIEF, CONTROL, ON_ENGINE = 4, 8, 16, 32
-LEVELS = ["-Os", "-O2", "-O3"]
-COMPILERS = [
-    *(("gcc", level) for level in LEVELS),
-    ("clang", "-O2"),
-    *(pytest.param("clang", level, marks=pytest.mark.slow) for level in ["-Os", "-O3"]),
-]
-
 
 def passes(build, argument=0):
-    done = run(build, SCENARIOS, argument)
-    assert done.returncode == 0, (done.stdout + done.stderr).decode()
-    assert re.fullmatch(rb"[1-9]\d+ steps\s+", done.stdout)
+    assert steps_passed(build, SCENARIOS, argument) >= 10
 
 
 @pytest.mark.parametrize(("program", "level"), COMPILERS)
@@ -50,11 +48,6 @@ def test_valgrind_sees_a_branch_on_a_secret(program):
     done = run(under_valgrind(program, "-O2"), SCENARIOS, CONTROL)
     assert done.returncode == VALGRIND_ERROR
     assert b"depends on uninitialised value" in done.stderr
-
-
-def leaves_nothing(build, argument):
-    passes(build, argument)
-    assert b"left a secret on the stack" in run(build, SCENARIOS, argument | CONTROL).stdout
 
 
 @pytest.mark.parametrize(("program", "level"), COMPILERS)

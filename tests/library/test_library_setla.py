@@ -9,10 +9,10 @@ from random import Random
 import numpy as np
 import pytest
 from library_api import Algorithm, Status, refusal
-from library_builds import PROGRAMS, SANITIZED, optimised, run, under_valgrind
+from library_builds import SANITIZED, optimised, under_valgrind
+from scenarios import COMPARE_RESIDUE, COMPILERS, Scenario
 from sig_api import EngineContext
 from tampering import with_flipped_bit
-from test_library_secrets import COMPARE_RESIDUE, COMPILERS, SCENARIOS
 
 from litepqc import _algorithms, _paths
 from litepqc._algorithms import setla_model as model
@@ -257,20 +257,18 @@ def test_the_service_answers_the_benchmarks_cases_and_extracts(name, target):
             device.call(name, "unsigncrypt", [*keys, b"short"])
 
 
-def scenario_passes(build, argument):
-    done = run(build, [*SCENARIOS, PROGRAMS / "setla_scenario.c"], argument)
-    assert (done.returncode, done.stdout) == (0, b"12 steps\n"), done.stdout + done.stderr
+SCENARIO = Scenario("setla", steps=12)
 
 
 @pytest.mark.parametrize(("program", "level"), COMPILERS)
 def test_no_branch_or_address_depends_on_a_secret(program, level):
-    scenario_passes(under_valgrind(program, level), 0)
+    SCENARIO.passes(under_valgrind(program, level), 0)
 
 
 @pytest.mark.parametrize(("program", "level"), COMPILERS)
 def test_no_secret_stays_in_the_stack_context_or_workspace(program, level):
-    scenario_passes(optimised(program, level), COMPARE_RESIDUE)
+    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
 
 
 def test_sanitizers_find_nothing():
-    scenario_passes(SANITIZED, 1)
+    SCENARIO.passes(SANITIZED, 1)

@@ -1,12 +1,11 @@
 """The small build: the same results, in the RAM that it states, with no trace of a secret."""
 
-import re
 from dataclasses import replace
 
 import pytest
 from library_builds import PROGRAMS, SANITIZED, M4Build, optimised, run, under_valgrind
+from scenarios import COMPARE_RESIDUE, CONTROL, SCENARIOS, steps_passed
 from small_build import SmallDevice
-from test_library_secrets import COMPARE_RESIDUE, CONTROL, SCENARIOS
 
 from litepqc import _algorithms, _bench
 from litepqc._algorithms.variants import HasVariants, small
@@ -39,9 +38,7 @@ def rows(algorithms, target, options, cases=1):
 
 def passes(build, sets, argument=0):
     for index in sets:
-        done = run(build, SOURCES, index << 8 | argument)
-        assert done.returncode == 0, (index, (done.stdout + done.stderr).decode())
-        assert re.fullmatch(rb"[1-9]\d* steps\s+", done.stdout)
+        assert steps_passed(build, SOURCES, index << 8 | argument)
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from library_builds import M4, PROGRAMS, run
+from library_builds import M4, PROGRAMS
 from marks import slow_but
-from test_library_secrets import BRIEF, COMPARE_RESIDUE, SCENARIOS, leaves_nothing
+from scenarios import BRIEF, COMPARE_RESIDUE, SCENARIOS, leaves_nothing, steps_passed
 
 from litepqc import _build, _toolchain
 
@@ -14,22 +14,16 @@ SOLE.remove("small_scenario.c")  # It is for another build.
 DIVISION = re.compile(r"\t[su]div|\b__aeabi_\w*div|\b__u?(div|mod|divmod)[sd]i[34]\b")
 
 
-def passes(sources, argument):
-    done = run(M4, sources, argument)
-    assert done.returncode == 0, (done.stdout + done.stderr).decode()
-    assert re.fullmatch(rb"[1-9]\d* steps\s+", done.stdout)
-
-
 @pytest.mark.parametrize("offset", range(4))
 def test_hashes_and_ml_kem_take_any_alignment_and_preserve_registers(offset):
-    passes(SCENARIOS, BRIEF | offset)
+    assert steps_passed(M4, SCENARIOS, BRIEF | offset)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("offset", [1, 2])
 @pytest.mark.parametrize("name", ["", *SOLE])
 def test_so_does_everything_else(name, offset):
-    passes([*SCENARIOS, *[PROGRAMS / name] * bool(name)], offset)
+    assert steps_passed(M4, [*SCENARIOS, *[PROGRAMS / name] * bool(name)], offset)
 
 
 def test_no_secret_stays_in_the_stack_context_or_workspace():

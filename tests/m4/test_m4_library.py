@@ -4,7 +4,7 @@ import m4_tools
 import pytest
 from m4_tools import PROGRAMS
 from marks import slow_but
-from test_library_secrets import COMPARE_RESIDUE, CONTROL
+from scenarios import COMPARE_RESIDUE, CONTROL
 from test_library_small import ML_KEM_768, NEWHOPE_1024, NEWHOPE_COMPACT_1024, SOURCES
 
 from litepqc import _algorithms, _build, _paths, _toolchain
