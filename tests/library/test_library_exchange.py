@@ -7,12 +7,13 @@ from random import Random
 import numpy as np
 import pytest
 from library_api import Buffer, Kem, OneUseKey, Status, function, opaque, refusal, status_of
-from library_builds import PROGRAMS, SANITIZED, optimised, run, under_valgrind
+from library_builds import SANITIZED, optimised, under_valgrind
+from scenarios import COMPARE_RESIDUE, COMPILERS, Scenario
 from sig_api import EngineContext
-from test_library_secrets import COMPARE_RESIDUE, COMPILERS, SCENARIOS
 
 from litepqc import _algorithms, _paths
-from litepqc._algorithms.exchange_model import SETS, stream
+from litepqc._algorithms.exchange_model import SETS
+from litepqc._algorithms.lattice_model import stream
 from litepqc._algorithms.reconciliation import pack, unpack
 from litepqc_sim._commands import Shape
 
@@ -185,21 +186,19 @@ def test_bad_input_is_refused_and_the_key_kept(name):
     assert key.decaps(ciphertext) == sent
 
 
-def scenario_passes(build, argument):
-    done = run(build, [*SCENARIOS, PROGRAMS / "exchange_scenario.c"], argument)
-    assert (done.returncode, done.stdout) == (0, b"16 steps\n"), done.stdout + done.stderr
+SCENARIO = Scenario("exchange", steps=16)
 
 
 @pytest.mark.parametrize(("program", "level"), COMPILERS)
 def test_no_branch_or_address_depends_on_a_secret(program, level):
-    scenario_passes(under_valgrind(program, level), 0)
+    SCENARIO.passes(under_valgrind(program, level), 0)
 
 
 @pytest.mark.parametrize(("program", "level"), COMPILERS)
 def test_no_secret_stays_in_the_stack_context_or_workspace(program, level):
-    scenario_passes(optimised(program, level), COMPARE_RESIDUE)
+    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
 
 
 @pytest.mark.parametrize("offset", [0, 1])
 def test_sanitizers_find_nothing(offset):
-    scenario_passes(SANITIZED, offset)
+    SCENARIO.passes(SANITIZED, offset)

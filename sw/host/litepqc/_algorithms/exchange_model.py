@@ -13,19 +13,15 @@ from itertools import accumulate
 from typing import ClassVar
 
 import numpy as np
-from Crypto.Hash import SHAKE128, SHAKE256
+from Crypto.Hash import SHAKE128
 
 from litepqc._algorithms import reconciliation
-from litepqc._algorithms.lattice_model import GAUSSIANS, Ints, Read, Rq
+from litepqc._algorithms.lattice_model import GAUSSIANS, Ints, Read, Rq, stream
 from litepqc._algorithms.reconciliation import pack, unpack
 
 SEED_LEN = 32
 SECRET, ERROR, LAST_ERROR, COINS, SEED = range(5)
 """What a stream is for."""
-
-
-def stream(seed: bytes, purpose: int) -> Read:
-    return SHAKE256.new(seed + bytes([purpose])).read
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from math import prod
 from operator import mul
 
 import numpy as np
-from Crypto.Hash import SHAKE128
+from Crypto.Hash import SHAKE128, SHAKE256
 from numpy.typing import ArrayLike, NDArray
 
 from litepqc._algorithms.reconciliation import pack, unpack
@@ -23,6 +23,10 @@ Read = Callable[[int], bytes]  # the next bytes of a stream, such as SHAKE256.ne
 _BLOCK = 64
 _LIMB = 31
 _TAIL = 9  # standard deviations
+
+
+def stream(seed: bytes, purpose: int) -> Read:
+    return SHAKE256.new(seed + bytes([purpose])).read
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,8 @@ It shares no code and no table with the library. It is not constant-time: never 
 import hashlib
 
 import numpy as np
-from Crypto.Hash import SHAKE256
 
-from litepqc._algorithms.lattice_model import GAUSSIANS, Ints, Read
+from litepqc._algorithms.lattice_model import GAUSSIANS, Ints, Read, stream
 from litepqc._algorithms.qtesla_model import pack, unpack_signed
 from litepqc._algorithms.reconciliation import ding_extract, ding_hint
 
@@ -17,10 +16,6 @@ SEED_LEN = 32
 _BLOCK = 128
 _SECRET_BITS = 14
 _KEYGEN, _ENCAPS, _DECAPS = range(3)
-
-
-def _stream(seed: bytes, purpose: int) -> Read:
-    return SHAKE256.new(seed + bytes([purpose])).read
 
 
 def _noise(read: Read) -> Ints:
@@ -44,14 +39,14 @@ def _close_values(first: Ints, second: Ints, read: Read) -> list[int]:
 
 
 def keygen(seed: bytes) -> tuple[bytes, bytes]:
-    read = _stream(seed, _KEYGEN)
+    read = stream(seed, _KEYGEN)
     matrix_seed, error_seed, s, e = read(SEED_LEN), read(SEED_LEN), _noise(read), _noise(read)
     public = pack((s @ matrix(matrix_seed).T + 2 * e) % Q, 31)
     return public + matrix_seed, pack(s + 2 ** (_SECRET_BITS - 1), _SECRET_BITS) + error_seed
 
 
 def encaps(public_key: bytes, seed: bytes) -> tuple[bytes, bytes]:
-    (public, matrix_seed), read = _split(public_key), _stream(seed, _ENCAPS)
+    (public, matrix_seed), read = _split(public_key), stream(seed, _ENCAPS)
     coins, s = read(COLUMNS**2 // 8), _noise(read)
     values = _close_values(public, s, read)
     hints = ding_hint(values, Q, coins)
@@ -63,4 +58,4 @@ def decaps(secret_key: bytes, ciphertext: bytes) -> bytes:
     reply, hints = _split(ciphertext)
     fields = unpack_signed(secret_key[:-SEED_LEN], _SECRET_BITS) % 2**_SECRET_BITS
     s = fields.reshape(COLUMNS, N) - 2 ** (_SECRET_BITS - 1)
-    return ding_extract(_close_values(s, reply, _stream(secret_key[-SEED_LEN:], _DECAPS)), Q, hints)
+    return ding_extract(_close_values(s, reply, stream(secret_key[-SEED_LEN:], _DECAPS)), Q, hints)
