@@ -1,6 +1,5 @@
 """The command that measures a group's key exchange."""
 
-import json
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -21,7 +20,7 @@ from litepqc._cli.options import (
     report_options,
     research_warnings,
     warn_if_research,
-    writing,
+    write_reports,
 )
 from litepqc._errors import LitePQCError
 from litepqc._targets import TARGETS
@@ -174,22 +173,19 @@ def _measure(
     said += "".join(dict.fromkeys(_caveat(*place) for place in groups[-1]))
     each = "" if len(sizes) == 1 else " Each row is the slowest member on its target."
     tables.show_costs(slowest(rows) if each else rows, f"All members agreed.{each}{said}")
-    if json_file:
-        listed = [
-            row._asdict()
-            | (settings if row.algorithm == name else {})
-            | ({"estimated": True} if _is_estimated(row, groups) else {})
-            for row in rows
-        ]
-        with writing(json_file):
-            json_file.write_text(json.dumps(listed, indent=2) + "\n")
-    if chart:
+    listed = [
+        row._asdict()
+        | (settings if row.algorithm == name else {})
+        | ({"estimated": True} if _is_estimated(row, groups) else {})
+        for row in rows
+    ]
+
+    def draw(path: Path) -> None:
         from litepqc._group_costs import plot
 
-        with writing(chart):
-            plot.draw(slowest(rows), chart, f"LitePQC: the slowest member of a group.{said}")
-    if written := [str(path) for path in (json_file, chart) if path]:
-        click.echo(f"Wrote {' and '.join(written)}.")
+        plot.draw(slowest(rows), path, f"LitePQC: the slowest member of a group.{said}")
+
+    write_reports(listed, json_file, chart, draw)
 
 
 COMMANDS = (group,)

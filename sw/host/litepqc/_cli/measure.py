@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -23,7 +22,7 @@ from litepqc._cli.options import (
     prepare_reports,
     report_options,
     variant_option,
-    writing,
+    write_reports,
 )
 from litepqc._papers import PAPERS
 from litepqc._targets import TARGETS
@@ -97,7 +96,9 @@ def bench(
 
         profiles = [_profile.measure(job) for job in _bench.plan(chosen, ["soc"], options)]
         _profile.show(profiles)
-        _report([one.row() for one in profiles], json_file, chart, partial(_profile.draw, profiles))
+        write_reports(
+            [one.row() for one in profiles], json_file, chart, partial(_profile.draw, profiles)
+        )
         return
 
     rows = _bench.measure(chosen, [place.target for place in places], options, port=port)
@@ -126,20 +127,7 @@ def bench(
 
         _chart.draw(comparison, path, simulated)
 
-    _report(rows, json_file, chart, draw)
-
-
-def _report(
-    rows: object, json_file: Path | None, chart: Path | None, draw: Callable[[Path], None]
-) -> None:
-    if json_file:
-        with writing(json_file):
-            json_file.write_text(json.dumps(rows, indent=2) + "\n")
-    if chart:
-        with writing(chart):
-            draw(chart)
-    if written := [str(path) for path in (json_file, chart) if path]:
-        click.echo(f"Wrote {' and '.join(written)}.")
+    write_reports(rows, json_file, chart, draw)
 
 
 @click.command()

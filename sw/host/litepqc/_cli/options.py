@@ -1,5 +1,6 @@
 """What the subcommands share: the types of their arguments, and where their work runs."""
 
+import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -137,6 +138,19 @@ def prepare_reports(json_file: Path | None, chart: Path | None) -> None:
     for path in filter(None, (json_file, chart)):
         with writing(path):
             path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def write_reports(
+    rows: object, json_file: Path | None, chart: Path | None, draw: Callable[[Path], None]
+) -> None:
+    if json_file:
+        with writing(json_file):
+            json_file.write_text(json.dumps(rows, indent=2) + "\n")
+    if chart:
+        with writing(chart):
+            draw(chart)
+    if written := [str(path) for path in (json_file, chart) if path]:
+        click.echo(f"Wrote {' and '.join(written)}.")
 
 
 @contextmanager
