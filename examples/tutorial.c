@@ -1,4 +1,4 @@
-/* Makes one ML-KEM-512 key pair in software and again on the engine, and compares the two. */
+/* Makes one ML-KEM-512 key pair on the engine and again in software, and compares the two. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
