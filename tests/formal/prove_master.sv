@@ -53,7 +53,7 @@ module prove_master
         assert (address == {dut.wbm_adr_o + 30'd1, 2'd0} && &dut.wbm_sel_o && !(&dut.wbm_adr_o[2:0]) &&
                 (u_stream.sink[2] ? level >= 32 : dut.u_stream.u_bus_master.more_q &&
                  dut.u_stream.u_bus_master.left_q >= 4 &&
-                 level + (dut.u_stream.got ? 32 : 0) <= GearboxBits - 64));
+                 int'(level) + (dut.u_stream.got ? 32 : 0) <= GearboxBits - 64));
       end
       if (dut.u_stream.got) begin
         lemma_reply : assert (dut.u_stream.got_bytes <= 4);

@@ -72,11 +72,6 @@ def agrees_with_the_model(kem, name, number=0):
     assert kem.decaps(extreme, sk) == SETS[name].decaps(sk, extreme) != secret
 
 
-def with_field(data, bits, index, value):
-    cleared = int.from_bytes(data, "little") & ~((1 << bits) - 1 << bits * index)
-    return (cleared | value << bits * index).to_bytes(len(data), "little")
-
-
 def at_the_threshold(name):
     """A CPA key and a ciphertext whose sums of distances lie on and around the threshold, and the
     message that they must give. The key is 1 and v is 0, so the ciphertext decrypts to u itself."""

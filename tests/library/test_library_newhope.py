@@ -16,10 +16,9 @@ from newhope_api import (
     agrees_with_the_model,
     at_the_threshold,
     known,
-    with_field,
 )
 from scenarios import COMPARE_RESIDUE, FEWER_COMPILERS, Scenario
-from tampering import with_flipped_bit
+from tampering import with_field, with_flipped_bit
 
 from litepqc import _paths
 

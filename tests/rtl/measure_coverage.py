@@ -33,7 +33,8 @@ REASONS = {
         r"|twiddle_step\[([3-9]|1\d)\])"
     ),
     "Low bits of a multiple of 2, or of a granule": (
-        r"\w+: ((push_bits(_i)?|whole_bits|write_q|fetch_row_i)\[0\]|wanted\[[0-3]\]|[dab]_row\[[0-2]\])"
+        r"\w+: ((push_bits(_i)?|whole_bits|write_q|fetch_row_i)\[0\]"
+        r"|wanted\[[0-3]\]|[dab]_row\[[0-2]\])"
     ),
     "Bits that are the same in every command that reaches the unit": (
         r"\w+: (mask_q\[0\]|register_i\[[45]\]|lanes_spans_q\[1\].used)"

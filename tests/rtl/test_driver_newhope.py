@@ -15,9 +15,9 @@ from newhope_api import (
     agrees_with_the_model,
     at_the_threshold,
     known,
-    with_field,
 )
 from random_commands import DEFAULT, SHAPES
+from tampering import with_field
 from test_driver import OnRtl
 from test_driver_signatures import TIMING
 

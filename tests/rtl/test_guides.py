@@ -1,23 +1,18 @@
 """The examples in docs/programming.md and docs/simulation.md, run as they are printed."""
 
 import hashlib
-import re
 import subprocess
 
-from litepqc import _paths
+from manual import page_blocks
+
 from litepqc_sim import _cocotb, _native
-
-
-def blocks(page, language):
-    text = (_paths.ROOT / "docs" / page).read_text()
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
 def test_the_register_sequences(tmp_path):
     source = tmp_path / "example.c"
-    source.write_text("\n".join(blocks("programming.md", "c")))
+    source.write_text("\n".join(page_blocks("programming.md", "c")))
     done = subprocess.run(_native.command([source]), capture_output=True, check=True, text=True)
-    assert [done.stdout] == blocks("programming.md", "text")
+    assert [done.stdout] == page_blocks("programming.md", "text")
 
     # X^31 (1 + 2X + ... + 32X^31) modulo X^32 + 1 and 193.
     digest, product = done.stdout.splitlines()
@@ -26,6 +21,6 @@ def test_the_register_sequences(tmp_path):
 
 
 def test_the_cocotb_example(tmp_path, monkeypatch):
-    (tmp_path / "my_bench.py").write_text(blocks("simulation.md", "python")[0])
+    (tmp_path / "my_bench.py").write_text(page_blocks("simulation.md", "python")[0])
     monkeypatch.syspath_prepend(tmp_path)
     _cocotb.run("my_bench", "litepqc", tmp_path)

@@ -73,7 +73,9 @@ def test_a_trace_that_takes_longer_is_an_error(monkeypatch):
 
     def one_unlucky(batch, modulus, nonces):
         chosen = seeds(batch, modulus, nonces)
-        unlucky = (s for s in map(bytes, batch.noise(32)) if inputs._rejects(s, 1, modulus, batch.n))
+        unlucky = (
+            s for s in map(bytes, batch.noise(32)) if inputs._rejects(s, 1, modulus, batch.n)
+        )
         chosen[20, 0] = list(next(unlucky))
         return chosen
 

@@ -60,7 +60,7 @@ class Machine:
         self._code.machine_watch(self._handle, channel, slot, words, is_memory)
 
     def run(self, cycles: int) -> NDArray[np.int16] | None:
-        """The samples by trace, cycle, channel and model, or None if the traces fell out of step."""
+        """Samples by trace, cycle, channel and model, or None if the traces fell out of step."""
         room = cycles + -cycles % _CYCLE_STEP
         samples = np.empty((self._padded, room, self._channels, 2), np.int16)
         in_step = self._code.machine_run(self._handle, samples.ctypes.data, cycles, room)

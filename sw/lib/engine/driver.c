@@ -111,7 +111,7 @@ void lpqc_engine_change_ring(lpqc_context *ctx) {
 }
 
 /* The tables of a chain follow each other. */
-static __attribute__((noinline)) void load_tables(lpqc_context *ctx, const lpqc_ring *ring) {
+NOINLINE static void load_tables(lpqc_context *ctx, const lpqc_ring *ring) {
     const uint32_t entries = table_entries(ring);
     for (; ring != NULL; ring = ring->next) {
         const uintptr_t base = engine_reserve(ctx, 1);

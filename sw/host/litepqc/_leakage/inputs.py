@@ -23,7 +23,7 @@ def pack(values: Numbers, bits: int) -> Bytes:
 
 
 def _rejects(seed: bytes, nonce: int, modulus: int, n: int) -> bool:
-    """Whether masking/arithmetic.c would skip a candidate, when it draws a mask from this stream."""
+    """Whether masking/arithmetic.c would skip a candidate in the mask from this stream."""
     bits = modulus.bit_length()
     stride = (bits + 7) // 8
     stream = hashlib.shake_128(seed + nonce.to_bytes(4, "little")).digest(n * stride + 4)
