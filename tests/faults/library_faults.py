@@ -81,13 +81,13 @@ FAULTS = {
         "engine/driver.c",
         "free / COMMAND_WORDS - kept;",
         "free - kept;",
-        "library/test_library_ml_dsa.py published_answers",
+        f"{ML_DSA} published_answers",
     ),
     "the data cache is not flushed after the engine writes": Fault(
         "engine/driver.c",
         "    }\n    port_flush_cache();\n",
         "    }\n",
-        "system/test_system_secrets.py buffers_at_any_offset",
+        "library/test_library_ml_dsa_programs.py on_the_soc",
     ),
     "a hint may be repeated": Fault(
         "schemes/ml_dsa/hints.c",
@@ -102,7 +102,7 @@ FAULTS = {
         "schemes/ml_dsa/hints.c",
         "(params->omega - count)",
         "(params->omega + 1 - count)",
-        f"{ML_DSA} rare_rejections",
+        f"{ML_DSA} exact_at_its_bounds",
     ),
     "verification allows a z at its bound": Fault(
         "schemes/ml_dsa/verify.c",
@@ -114,13 +114,13 @@ FAULTS = {
         "schemes/ml_dsa/sign.c",
         "z, params->gamma1 -",
         "z, params->gamma1 + 1 -",
-        f"{ML_DSA} rare_rejections",
+        f"{ML_DSA} exact_at_its_bounds",
     ),
     "signing allows low bits at their bound": Fault(
         "schemes/ml_dsa/sign.c",
         "low, params->gamma2 -",
         "low, params->gamma2 + 1 -",
-        f"{ML_DSA} rare_rejections",
+        f"{ML_DSA} exact_at_its_bounds",
     ),
     "signing does not test c t0": Fault(
         "schemes/ml_dsa/sign.c",

@@ -123,29 +123,48 @@ def ball_bytes(size, signature):
             return used
 
 
-def path(size, sk, mu):
-    """For each attempt of deterministic signing, the test of sign.c that rejects it."""
+def _norm(ref, polynomials):
+    coefficients = (x for row in polynomials._data for each in row for x in each.coeffs)
+    return max(min(x % ref.R.q, -x % ref.R.q) for x in coefficients)
+
+
+def excesses(size, sk, mu):
+    """For each attempt of deterministic signing, how far beyond what each test of sign.c allows."""
     ref = REFERENCES[size]
     rho, key, _, *secrets = ref._unpack_sk(sk)
     matrix, alpha = ref._expand_matrix_from_seed(rho), 2 * ref.gamma_2
-    secrets, rejections = [secret.to_ntt() for secret in secrets], []
+    secrets = [secret.to_ntt() for secret in secrets]
     for nonce in count(0, ref.l):
         y = ref._expand_mask_vector(shake(key + bytes(32) + mu), nonce)
         w = (matrix @ y.to_ntt()).from_ntt()
         seed = shake(mu + w.high_bits(alpha).bit_pack_w(ref.gamma_2), ref.c_tilde_bytes)
         c = ref.R.sample_in_ball(seed, ref.tau).to_ntt()
         cs1, cs2, ct0 = (secret.scale(c).from_ntt() for secret in secrets)
-        too_many = (-ct0).make_hint(w - cs2 + ct0, alpha).sum_hint() > ref.omega
-        if (w - cs2).low_bits(alpha).check_norm_bound(ref.gamma_2 - ref.beta):
-            rejections.append("low bits")
-        elif (y + cs1).check_norm_bound(ref.gamma_1 - ref.beta):
-            rejections.append("z")
-        elif ct0.check_norm_bound(ref.gamma_2):
-            rejections.append("c t0 and hints" if too_many else "c t0")
-        elif too_many:
-            rejections.append("hints")
-        else:
-            return rejections
+        found = {
+            "low bits": _norm(ref, (w - cs2).low_bits(alpha)) + 1 - (ref.gamma_2 - ref.beta),
+            "z": _norm(ref, y + cs1) + 1 - (ref.gamma_1 - ref.beta),
+            "c t0": _norm(ref, ct0) + 1 - ref.gamma_2,
+            "hints": (-ct0).make_hint(w - cs2 + ct0, alpha).sum_hint() - ref.omega,
+        }
+        yield found
+        if max(found.values()) <= 0:
+            return
+
+
+def path(size, sk, mu):
+    """For each attempt that is rejected, the first test that it fails."""
+    *rejected, _ = excesses(size, sk, mu)
+    return [next(test for test in attempt if attempt[test] > 0) for attempt in rejected]
+
+
+def decided_by(size, sk, mu):
+    """The test and its excess, for each attempt that passes all the other tests."""
+    return [
+        (test, attempt[test])
+        for attempt in excesses(size, sk, mu)
+        for test in attempt
+        if all(attempt[other] <= 0 for other in attempt if other != test)
+    ]
 
 
 @cache

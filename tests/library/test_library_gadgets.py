@@ -72,6 +72,32 @@ def test_all_shares_but_any_one_are_fresh_and_independent(probe, gadget):
         )
 
 
+def test_every_row_of_masks_is_fresh_in_every_pool(probe):
+    bits = 100  # at order 1, a pool has masks for 84
+    rows = probe.rows(probe.run("refresh", bytes(len(probe.boolean(0, bits))), b"", [bits - 1]).x)
+    assert len(np.unique(rows[:, 0], axis=0)) == bits
+
+
+def test_a_bit_is_opened_from_fresh_shares(probe):
+    """The sum goes to the first share, and the others show the refresh."""
+    x = probe.numbers(2)
+    before = probe.boolean(x, 1)
+    (after,) = probe.rows(probe.run("open", before).x)
+    equal(after[0], x)
+    assert all(is_uniform(change, 2, 2) for change in (after ^ probe.rows(before)[0])[1:])
+
+
+@pytest.mark.parametrize("gadget", ["refresh_poly", "open_poly"])
+def test_a_polynomial_takes_a_fresh_nonce_for_each_share(probe, gadget):
+    assert probe.run(gadget, probe.arithmetic(0)).result == probe.shares
+
+
+def test_a_polynomial_is_opened_from_fresh_shares(probe):
+    """Its masks cancel, so this looks at the last one where it was drawn."""
+    mask = probe.run("open_poly", probe.arithmetic(0), b"", [1]).opened
+    assert is_uniform(mask, probe.domain.modulus)
+
+
 def test_refresh_keeps_the_value(probe):
     x = probe.numbers(2)
     equal(probe.from_boolean(probe.run("refresh", probe.boolean(x, 1)).x), x)

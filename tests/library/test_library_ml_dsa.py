@@ -235,6 +235,24 @@ def test_rare_rejections(backend, reason):
     assert backend(44).sign(mu, sk, form=Input.MU) == expected
 
 
+@cache
+def close_call(test, excess):
+    """A key and a mu of ML-DSA-44 with an attempt that this test just passes, or just fails."""
+    index = {"low bits": (127, 90), "z": (124, 20), "hints": (1191, 655)}[test][excess]
+    sk, mu = keys(44)[1], shake(index.to_bytes(2))
+    if test == "hints":
+        sk = inputs.with_t0(44, sk, inputs.extreme_t0(2))
+    assert (test, excess) in inputs.decided_by(44, sk, mu)
+    return sk, mu, REFERENCES[44].sign_external_mu(sk, mu, deterministic=True)
+
+
+@pytest.mark.parametrize("excess", [0, 1])
+@pytest.mark.parametrize("test", ["low bits", "z", "hints"])
+def test_signing_is_exact_at_its_bounds(backend, test, excess):
+    sk, mu, expected = close_call(test, excess)
+    assert backend(44).sign(mu, sk, form=Input.MU) == expected
+
+
 def test_signing_gives_up_on_a_key_that_needs_too_many_hints():
     with refused("SECRET_KEY"):
         software(44).sign(MESSAGE, inputs.with_t0(44, keys(44)[1], inputs.extreme_t0(4)))

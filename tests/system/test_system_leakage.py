@@ -46,6 +46,11 @@ def test_a_shares_high_bits_overwrite_nothing_of_the_other_share():
     assert first_order("to-arithmetic", 2400)["leaks"] == []
 
 
+@pytest.mark.slow
+def test_the_verdict_overwrites_no_share_of_what_it_sums_up():
+    assert first_order("ml-dsa-rejected", 4000)["leaks"] == []
+
+
 def test_every_unit_is_seen_to_leak_without_masks():
     target, test = Target(EXPERIMENTS["uniform"], masks_off=True), ttest.FirstOrder()
     batch = target.batch(0, 40)

@@ -225,6 +225,7 @@ uint32_t lpqc_mask_any(masker *m, const word *x) {
     m->words = ROW_STEP;
     word *const part = mask_take_bits(m, 3), *any = part + mask_pitch(m);
     word *next = any + mask_pitch(m);
+    lpqc_mask_zero(m, part, 3); /* With shorter rows, one share would overwrite another of x. */
     lpqc_mask_copy_part(m, any, ROW_STEP, x, words, ROW_STEP);
     for (uint32_t at = ROW_STEP; at != words; at += ROW_STEP) {
         lpqc_mask_copy_part(m, part, ROW_STEP, x + at, words, ROW_STEP);

@@ -29,13 +29,18 @@ static int is(const char *gadget) {
     return strcmp(request.gadget, gadget) == 0;
 }
 
-/* Where a gadget has a third operand, it follows the second. */
+/* Where a gadget has a third operand, it follows the second. Those that refresh a polynomial give
+ * the nonces that they took. */
 static uint32_t run(masker *m, uint32_t a, uint32_t b, uint32_t c) {
     const mask_source source = MASK_PACKED(x);
     if (is("and") || is("or")) {
         (is("and") ? lpqc_mask_and : lpqc_mask_or)(m, y + mask_pitch(m), x, y);
     } else if (is("refresh")) {
-        lpqc_mask_refresh(m, x);
+        for (uint32_t i = 0; i <= a; i++) {
+            lpqc_mask_refresh(m, x + i * mask_pitch(m));
+        }
+    } else if (is("open")) {
+        lpqc_mask_open(m, x);
     } else if (is("add")) {
         lpqc_mask_add(m, x, y + a * mask_pitch(m), x, y, a);
     } else if (is("at_least")) {
@@ -50,8 +55,13 @@ static uint32_t run(masker *m, uint32_t a, uint32_t b, uint32_t c) {
         return lpqc_mask_any(m, x);
     } else if (is("refresh_poly")) {
         lpqc_mask_refresh_poly(m, (uint8_t *)x, source);
+        return m->masks;
     } else if (is("open_poly")) {
         lpqc_mask_open_poly(m, OPENED, source);
+        if (a != 0) {
+            poly_scale(m->ctx, OPENED, 1, 1, 0); /* the slot that masks are drawn into */
+        }
+        return m->masks;
     } else if (is("to_boolean")) {
         lpqc_mask_to_boolean(m, y, source, a, b);
     } else if (is("to_arithmetic")) {
