@@ -1,5 +1,5 @@
 // What the CPU writes reaches the queue, and what leaves the queue reaches the units, unchanged.
-// prove_queue.sv joins the two halves.
+// prove_queue.sv is about the queue itself.
 module prove_commands
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;

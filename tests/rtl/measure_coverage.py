@@ -1,4 +1,4 @@
-"""`make coverage`: what of the RTL a storm reaches. It fails on a hole that has no reason here."""
+"""`make coverage`: what of the RTL a storm reaches. The reasons here must fit its holes exactly."""
 
 import re
 import sys
@@ -20,63 +20,98 @@ EPISODES = 240
 DEEPEST = Shape(lanes=1, width=32, coefficients=32768, twiddles=16384)
 KINDS = {"line": "Lines", "branch": "Branches", "toggle": "Toggles"}
 
-# A pattern matches the start of a point's name: its file, and its line or its bit.
+COUNTERS = "The busy counters from bit 13 up, which count for longer than an episode"
+# By module, a pattern for the start of a line, or for a bit's name.
 REASONS = {
-    "Run only at elaboration": r"litepqc: .*power_of_two|litepqc_keccak_pkg: ",
-    "A `case` arm that returns, before Verilator counts it": (
-        r"litepqc_(checker|interface_pkg): .*(return|OpDecode:|OpNtt:)"
-    ),
-    "The `default` of a `case` that lists every queued register": r"litepqc_dispatch: default: ;",
-    "Bits above the largest address, span, step or error code": (
-        r"\w+: (\w*error(_[io])?\[3\]|\S*limit\[12\]|lanes_spans_q\[2\].limit\[11\]"
-        r"|table_limit_q\[27\]|store_row\w*\[1[45]\]|\w*row\w*\[15\]|part_bits\[6\]"
-        r"|twiddle_step\[([3-9]|1\d)\])"
-    ),
-    "Low bits of a multiple of 2, or of a granule": (
-        r"\w+: ((push_bits(_i)?|whole_bits|write_q|fetch_row_i)\[0\]"
-        r"|wanted\[[0-3]\]|[dab]_row\[[0-2]\])"
-    ),
-    "Bits that are the same in every command that reaches the unit": (
-        r"\w+: (mask_q\[0\]|register_i\[[45]\]|lanes_spans_q\[1\].used)"
-        r"|litepqc_(ntt_core|sequencer): job_[qi].command.(opcode\[2\]|stride\[[45]\])"
-    ),
-    "The busy counters from bit 13 up, which count for longer than an episode": (
-        r"litepqc_registers: counters_q\[\d\]\[(1[3-9]|[23]\d)\]"
-    ),
+    "Run only at elaboration or at power-up": {
+        "litepqc": "function automatic logic power_of_two",
+        "keccak_pkg": r".*(round_constants|rho_offsets|int round|int t =)|.*j < 7; j\+\+\) begin",
+        "gearbox": "always_comb begin",
+    },
+    "A `case` arm that returns, before Verilator counts it": {
+        "checker": r"Op\w+:|default:",
+        "interface_pkg": r"Op\w+:|default:",
+    },
+    "The `default` of a `case` that lists every queued register": {"dispatch": "default: ;"},
+    "Bits above the largest address, span, step or error code": {
+        "litepqc": r"dispatch_error\[[23]]|stream_error\[3]|store_row\[1[45]]|fetch_row\[15]",
+        "checker": r"spans_o\[[01]].limit\[12]|error_o\[[23]]|table_limit_q\[27]",
+        "dispatch": r"error(_o)?\[[23]]|(spans\[[01]]|stream_span(_q)?).limit\[12]"
+        r"|lanes_spans_q\[\d].limit\[1[12]]",
+        "ntt_core": r"store_row_i\[1[45]]|fetch_row_i\[15]",
+        "registers": r"(error_[iq]|status.error)\[3]",
+        "sequencer": r"(first_node|node_q|row_q|[da]_row)\[15]|twiddle_step\[([3-9]|1\d)]",
+        "stream": r"part_bits\[6]|error_o\[3]|store_row_o\[1[45]]|fetch_row_o\[15]",
+        "twiddles": r"store_row_i\[1[45]]|choice_q\[\d]\[2]",
+    },
+    "Low bits of a multiple of 2, or of a granule": {
+        "decoder": r"wanted\[[0-3]]",
+        "gearbox": r"(push_bits_i|write_q)\[0]",
+        "sequencer": r"fetch_row_i\[0]|[dab]_row\[[0-2]]",
+        "stream": r"(push|whole)_bits\[0]",
+    },
+    "Bits that are the same in every command that reaches the unit": {
+        "decoder": r"job_i.command.opcode\[3]|mask_q\[0]",
+        "encoder": r"job_i.command.opcode\[3]|mask_q\[0]",
+        "stream": r"job_q.command.opcode\[3]",
+        "dispatch": r"register_i\[[45]]|lanes_spans_q\[1].used",
+        "ntt_core": r"job_q.command.(opcode\[2]|rate\[4]|stride\[[45]])",
+        "sequencer": r"job_i.command.(opcode\[2]|rate\[4]|stride\[[45]])",
+        "sponge": r"last(_q)?\[1]",
+    },
+    COUNTERS: {"registers": r"counters_q\[\d]\[(1[3-9]|[23]\d)]"},
 }
 
 
-def points(shape):
-    """The counts by kind, file, line, column and description, and the storm's cycles."""
-    lockstep, counts = Lockstep(shape, coverage=True), Counter()
-    Storm(lockstep, seed=0).run(EPISODES)
+def counted(engine):
+    """By kind, file, line, column and description."""
+    counts = Counter()
     with tempfile.TemporaryDirectory() as folder:
-        lockstep.engine.write_coverage(file := Path(folder, "coverage.dat"))
+        engine.write_coverage(file := Path(folder, "coverage.dat"))
         for entry, count in re.findall(r"^C '\x01(.*)' (\d+)$", file.read_text(), re.MULTILINE):
             fields = dict(field.split("\x02") for field in entry.split("\x01"))
             counts[tuple(fields[key] for key in "tflno")] += int(count)
+    return counts
+
+
+def points(shape):
+    """The storm's counts and cycles. Leaving the random state of power-up does not count."""
+    lockstep = Lockstep(shape, coverage=True)
+    before = counted(lockstep.engine)
+    Storm(lockstep, seed=0).run(EPISODES)
+    counts = counted(lockstep.engine)
+    counts.subtract(before)
     return counts, lockstep.engine.controls.cycle
 
 
 def name(kind, file, line, _, description):
+    """The module, and the line's text or the bit."""
     (source,) = (path for path in _paths.rtl_sources() if path.name == file)
     text = source.read_text().splitlines()[int(line) - 1].strip()
-    return f"{source.stem}: {description if kind == 'toggle' else text}"
+    module = source.stem.removeprefix("litepqc_")
+    return module, description.rpartition(":")[0] if kind == "toggle" else text
 
 
-def reason(point):
-    return next((why for why, pattern in REASONS.items() if re.match(pattern, name(*point))), None)
+def reason(module, text):
+    matching = (why for why, at in REASONS.items() if module in at and re.match(at[module], text))
+    return next(matching, None)
 
 
 def main():
     (own, cycles), (more, more_cycles) = points(DEFAULT), points(DEEPEST)
     holes = [point for point, count in own.items() if not count + more[point]]
-    if unexplained := [name(*point) for point in holes if reason(point) is None]:
-        sys.exit("\n".join(["The storm never reached these:", *unexplained]))
+    names = {point: name(*point) for point in own}
+    missed = {names[point] for point in holes}
+    wrong = [f"never reached: {each}" for each in missed if not reason(*each)]
+    reached = {*names.values()} - missed
+    wrong += [f"reached after all: {at}" for at in reached if reason(*at) not in (None, COUNTERS)]
+    if wrong:
+        sys.exit("\n".join(sorted(wrong)))
+    reasons = Counter(reason(*names[point]) for point in holes)
     rows = []
     for kind, title in KINDS.items():
-        total, missed = (sum(point[0] == kind for point in part) for part in (own, holes))
-        rows.append([title, f"{total:,}", f"{total - missed:,}", f"{1 - missed / total:.1%}"])
+        total, left = (sum(point[0] == kind for point in part) for part in (own, holes))
+        rows.append([title, f"{total:,}", f"{total - left:,}", f"{1 - left / total:.1%}"])
     lines = [
         f"In {2 * EPISODES} episodes and {cycles + more_cycles:,} cycles:",
         "",
@@ -84,7 +119,7 @@ def main():
         "",
         *table(
             ["Why the others are not reached", "Points"],
-            ([why, str(count)] for why, count in Counter(map(reason, holes)).most_common()),
+            ([why, str(count)] for why, count in reasons.most_common()),
             left=1,
         ),
     ]

@@ -46,7 +46,8 @@ def extreme(rng, limit):
 def near_the_limits(rng, shape, base, q):
     """A command that may be bad, with any bits that its opcode allows and sometimes others."""
     opcode = rng.choice([*Opcode, *Opcode, rng.randrange(16)])
-    bits = rng.getrandbits(32) & rng.choice((rng.getrandbits(32), R - 1))
+    one, other = rng.getrandbits(32), rng.getrandbits(32)
+    bits = rng.choice((one & other, one & other, one & other, one, R - 1))
     word = bits & ALLOWED_BITS.get(opcode, 0) | opcode
     word |= (rng.random() < 0.1) << rng.randrange(32)
     count = rng.choice((1, 2, 2, 3, 4, 4, 0, 2048, 2049, 2047))

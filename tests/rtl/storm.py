@@ -34,6 +34,8 @@ class Storm:
             self.program.wild = True
             # No WIPE, which would hide whatever the last ending left behind.
             self.program.writes.remove((Register.COMMAND, Opcode.WIPE))
+            if granules > 64 and episode % 4 == 0:
+                self.whole_memory()
             for mishap in (*rng.choices(self.MISHAPS, k=3), self.ENDINGS[episode % 6]):
                 self.engine.controls.wait_percent = rng.choice((0, 0, 30, 70))
                 self.program.extend(rng.randint(1, 10) if granules <= 64 else 1)
@@ -41,6 +43,16 @@ class Storm:
                 self.seen[mishap] += 1
             self.seen += self.program.seen
         return self.seen
+
+    def whole_memory(self):
+        """Commands of the greatest length."""
+        program = self.program
+        whole = {"a": program.residues(0, program.granules), "count": program.granules}
+        whole |= {"modulus": program.q, "offset": 0}
+        table = program.residues(0, 1, table=1)
+        assert program.emit(Opcode.NTT, d=0, b=table, layers=1, root=1, **whole)
+        assert program.emit(Opcode.ROUND, test=1, **whole)
+        self.lockstep.check(program)
 
     def refused(self):
         """The writes of a command that the twin refuses, and its error."""

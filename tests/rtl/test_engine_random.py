@@ -36,7 +36,7 @@ def test_random_commands(shape):
 
 @pytest.mark.parametrize("shape", [DEFAULT, SMALL], ids=str)
 def test_random_commands_among_mishaps(shape):
-    seen = Storm(Lockstep(shape), seed=0).run(18)
+    seen = Storm(Lockstep(shape), seed=0).run(60 if shape == SMALL else 18)
     kinds = *Storm.MISHAPS, *(error.name for error in REFUSALS), "interrupted"
     assert [kind for kind in kinds if not seen[kind]] == []
 

@@ -75,6 +75,16 @@ def test_a_storm_notices(unit, right, wrong, tmp_path):
         Storm(Lockstep(SMALL, rtl=rtl), seed=0).run(60)
 
 
+@slow
+def test_the_timing_check_notices(tmp_path):
+    rtl = planted(
+        tmp_path, "bus_master", "acknowledged && &wbm_adr_o[2:0]", "acknowledged && wbm_dat_i[0]"
+    )
+    with pytest.raises(AssertionError, match="the time depends on the data"):
+        for seed in range(20):
+            left_by_wipe(SMALL, seed, rtl)
+
+
 @pytest.mark.parametrize(
     ("unit", "right", "wrong", "left"),
     [

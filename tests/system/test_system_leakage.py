@@ -144,7 +144,7 @@ def test_a_campaign_resumes_with_new_traces_and_only_on_the_same_code(tmp_path, 
     long = campaign.run(target, 400, tmp_path, 0, advanced.append)
     assert campaign.run(target, 400, tmp_path, 0, advanced.append).traces == 400
     assert firsts == [0, 100]
-    assert advanced == [0, 100, 100, 300, 400]
+    assert [count for count in advanced if count] == [100, 100, 300, 400]
     leaking = (abs(short.t) > 10) & (abs(short.t) < 1000)
     assert np.median(long.t[leaking] / short.t[leaking]) == pytest.approx(2, rel=0.15)
 
@@ -152,6 +152,20 @@ def test_a_campaign_resumes_with_new_traces_and_only_on_the_same_code(tmp_path, 
     assert campaign.run(target, 40, tmp_path, 0, advanced.append).traces == 40
     (tmp_path / "t.npz").write_bytes(b"PK\x03\x04 cut short")
     assert campaign.run(target, 60, tmp_path, 0, advanced.append).traces == 60
+
+
+def test_a_finished_campaign_saves_more_traces_if_asked(tmp_path):
+    for keep in 0, 10, 30:
+        assert leakage(tmp_path, "Refresh", "--traces", 40, "--keep", keep).exit_code == 0
+        assert campaign._kept(tmp_path / "order-1" / "refresh") == keep
+
+
+def test_results_of_a_later_version_are_left_alone(tmp_path):
+    (path := tmp_path / "order-1" / "summary.json").parent.mkdir()
+    path.write_text(later := '{"version": 2}')
+    result = leakage(tmp_path, "refresh")
+    assert (result.exit_code, path.read_text()) == (1, later)
+    assert "needs a newer LitePQC" in result.output
 
 
 def test_the_threshold_grows_with_the_trace():
@@ -169,9 +183,13 @@ def test_wrong_usage_is_refused(tmp_path, arguments):
     assert not any(tmp_path.iterdir())
 
 
-def test_the_page_has_the_committed_results():
+def test_the_page_has_the_committed_results_and_they_meet_the_goals():
     page = _paths.ROOT / "docs" / "leakage.md"
-    entries = json.loads(page.with_suffix(".json").read_text())["experiments"]
+    found = json.loads(page.with_suffix(".json").read_text())
+    entries = found["experiments"]
+    assert all(passed for passed, _ in controls.verdicts(found["controls"]))
     assert entries.keys() == EXPERIMENTS.keys()
     for name, entry in entries.items():
+        goal = EXPERIMENTS[name].goal
+        assert entry["traces"] >= goal >= 100 * entry["masks_off_traces"] and not entry["leaks"]
         assert " | ".join(summary.row(f"`{name}`", entry)) in page.read_text()

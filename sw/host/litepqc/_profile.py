@@ -32,23 +32,26 @@ class Profile:
     job: _bench.Job
     busy: NDArray[np.bool_]
     """By unit and cycle."""
-    repeats: int
+    run: _bench.Run
 
     @property
     def title(self) -> str:
         return f"{self.job.algorithm.name} {self.job.operation}"
 
     def row(self) -> _bench.Row:
+        case = self.run.case
         busy = {
-            unit: round(int(line.sum()) / self.repeats)
+            unit: round(int(line.sum()) / case.repeats)
             for unit, line in zip(UNITS, self.busy, strict=True)
         }
         return {
             "algorithm": self.job.algorithm.name,
             "operation": self.job.operation,
             "target": self.job.target,
-            "cycles": round(self.busy.shape[1] / self.repeats),
+            "cycles": round(self.busy.shape[1] / case.repeats),
             "runs": 1,
+            "stack_bytes": self.run.stack_bytes,
+            **({"attempts": case.attempts} if case.attempts else {}),
             **self.job.options,
             "busy_cycles": busy,
             "floor_cycles": max(busy.values()),
@@ -86,10 +89,10 @@ def measure(job: _bench.Job) -> Profile:
             depth = _bench.checked(link, job, job.cases[-1]).depth  # It loads the twiddles.
             for case in firsts:
                 before = file.stat().st_size
-                cycles = _bench.checked(link, job, case, depth).cycles * case.repeats
+                run = _bench.checked(link, job, case, depth)
                 # A call is repeated if it needs more stack, so the last cycles are the ones.
-                record = file.read_bytes()[before:][-2 * round(cycles) :]
-                profiles.append(Profile(job, decode(record), case.repeats))
+                record = file.read_bytes()[before:][-2 * round(run.cycles * case.repeats) :]
+                profiles.append(Profile(job, decode(record), run))
     return max(profiles, key=lambda profile: profile.busy.shape[1])
 
 
@@ -105,7 +108,8 @@ def show(profiles: Sequence[Profile]) -> None:
         busy = row["busy_cycles"]
         shares = (f"{busy[unit] / row['cycles']:.0%}" for unit in UNITS)
         floor = f"{row['floor_cycles']:,} ({max(busy, key=busy.get)})"
-        return [row["algorithm"], row["operation"], f"{row['cycles']:,}", *shares, floor]
+        attempts = f" (attempts: {row['attempts']})" if "attempts" in row else ""
+        return [row["algorithm"], row["operation"] + attempts, f"{row['cycles']:,}", *shares, floor]
 
     print("\n\n".join("\n".join(_timeline(profile)) for profile in profiles))
     header = ["Algorithm", "Operation", "Cycles", "CPU", *map(str.title, UNITS[1:]), "Floor"]

@@ -25,7 +25,7 @@ _NOTE = "Simulated leakage of the SoC's registers and buses, not a measurement o
     help=f"For each experiment.  [default: {_FIRST_TRACES}]",
 )
 @click.option("--full", is_flag=True, help="100,000 traces of a gadget, 10,000 of an attempt.")
-@click.option("--controls", is_flag=True, help="Also run the tests that must find leakage.")
+@click.option("--controls", is_flag=True, help="Also run the tests that must fail, at order 1.")
 @click.option(
     "--order", type=click.IntRange(1, MOST_ORDER), default=1, metavar="N", help="N + 1 shares."
 )
@@ -38,7 +38,7 @@ _NOTE = "Simulated leakage of the SoC's registers and buses, not a measurement o
     default=100,
     show_default=True,
     metavar="N",
-    help="Save the first N traces as NumPy files.",
+    help="Save N traces as NumPy files.",
 )
 @click.option(
     "--out",
@@ -68,6 +68,7 @@ def leakage(
         rows = ((e.name, e.size, f"{e.goal:,}") for e in EXPERIMENTS.values())
         _tables.show(("Experiment", "Size", "Goal in traces"), rows, left=2, note="")
         return
+    names = tuple(name.lower() for name in names)
     if unknown := [name for name in names if name not in EXPERIMENTS]:
         raise click.UsageError(f"there is no experiment {unknown[0]!r}; --list names them")
     if names and everything:

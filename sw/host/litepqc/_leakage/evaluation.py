@@ -37,7 +37,8 @@ def _campaigns(
             def advance(count: int) -> None:
                 if stop.is_set():
                     raise LitePQCError("stopped")
-                show(experiment.name, count)
+                if count:
+                    show(experiment.name, count)
 
             target, own = Target(experiment, **options), folder / experiment.name
             return target, campaign.run(target, goals[experiment], own, keep, advance)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from litepqc._errors import LitePQCError
-from litepqc._leakage.campaign import VERSION
+from litepqc._leakage.campaign import VERSION, check_version
 from litepqc._leakage.experiments import EXPERIMENTS
 
 HEADER = (
@@ -19,7 +19,8 @@ def read(path: Path, firmware: str) -> dict[str, Any]:
     """Results from other firmware are dropped."""
     try:
         found: dict[str, Any] = json.loads(path.read_text())
-        if (found["version"], found["firmware"]) == (VERSION, firmware):
+        check_version(path, found["version"])
+        if found["firmware"] == firmware:
             return found
     except FileNotFoundError:
         pass
