@@ -48,7 +48,7 @@ def near_the_limits(rng, shape, base, q):
     opcode = rng.choice([*Opcode, *Opcode, rng.randrange(16)])
     one, other = rng.getrandbits(32), rng.getrandbits(32)
     bits = rng.choice((one & other, one & other, one & other, one, R - 1))
-    word = bits & ALLOWED_BITS.get(opcode, 0) | opcode
+    word = bits & ALLOWED_BITS.get(opcode, 0) & ~15 | opcode
     word |= (rng.random() < 0.1) << rng.randrange(32)
     count = rng.choice((1, 2, 2, 3, 4, 4, 0, 2048, 2049, 2047))
     ends = (0, 4, shape.twiddles // GRANULE - count, shape.coefficients // GRANULE - count)

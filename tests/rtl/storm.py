@@ -52,6 +52,7 @@ class Storm:
         table = program.residues(0, 1, table=1)
         assert program.emit(Opcode.NTT, d=0, b=table, layers=1, root=1, **whole)
         assert program.emit(Opcode.ROUND, test=1, **whole)
+        assert program.emit(Opcode.ABSORB, start=1, rate=17, address=program.base, length=1 << 15)
         self.lockstep.check(program)
 
     def refused(self):
