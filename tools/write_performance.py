@@ -54,7 +54,9 @@ def settings(algorithm: base.Algorithm) -> Iterator[tuple[Sequence[str], base.Op
 
 def shortened(job: Job) -> Job:
     key = key_of(job)
-    if key in GOALS or (key.algorithm[:3], key.target, key.order) == ("ML-", "soc", 0):
+    standard = key.algorithm.startswith("ML-") and not key.order
+    masked = key.algorithm in MASKED_AT_EACH_ORDER and key.order and key.operation == "sign"
+    if key in GOALS or (key.target == "soc" and (standard or masked)):
         return job
     # Time is close to linear in the attempts, so a few runs do best with typical numbers of them.
     usual = mean([case.attempts for case in job.cases if case.attempts] or [0])

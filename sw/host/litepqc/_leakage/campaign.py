@@ -72,8 +72,8 @@ def run(
 ) -> Statistic:
     """Bring the test in `folder` up to this many traces, and see that `keep` are saved.
 
-    `advance` is told of further traces that are done, up to `traces` in all. It gets a 0 in between,
-    and may stop the run by raising.
+    `advance` is told of further traces that are done, up to `traces` in all. It gets a 0 in
+    between, and may stop the run by raising.
     """
     folder.mkdir(parents=True, exist_ok=True)
     earlier = _load(folder, target)
