@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 import pytest
-from library_builds import PROGRAMS, run
+from library_builds import PROGRAMS, optimised, run, under_valgrind
 
 SCENARIOS = sorted(PROGRAMS.glob("scenario*.c"))
 COMPARE_RESIDUE, BRIEF, CONTROL, ON_ENGINE = 4, 8, 16, 32
@@ -48,3 +48,16 @@ class Scenario:
     def passes(self, build, argument, steps=None):
         sources = [*SCENARIOS, PROGRAMS / f"{self.name}_scenario.c"]
         assert steps_passed(build, sources, argument) == (steps or self.steps)
+
+    def constant_time_test(self, builds):
+        return self._test(builds, under_valgrind, 0)
+
+    def residue_test(self, builds):
+        return self._test(builds, optimised, COMPARE_RESIDUE)
+
+    def _test(self, builds, build, argument):
+        @pytest.mark.parametrize(("program", "level"), builds)
+        def test(program, level):
+            self.passes(build(program, level), argument)
+
+        return test

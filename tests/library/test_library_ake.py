@@ -12,8 +12,6 @@ from library_builds import (
     BACKEND_SOFTWARE,
     SANITIZED,
     SOC_ENGINE,
-    optimised,
-    under_valgrind,
 )
 from manual import example_output
 from scenarios import COMPARE_RESIDUE, FEWER_COMPILERS, ON_ENGINE, Scenario
@@ -280,16 +278,8 @@ def test_a_copy_of_a_session_cannot_use_its_secrets_again():
 
 
 SCENARIO = Scenario("ake", steps=40)
-
-
-@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
-def test_no_branch_or_address_depends_on_a_secret(program, level):
-    SCENARIO.passes(under_valgrind(program, level), 0)
-
-
-@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
-def test_no_secret_stays_in_the_stack_context_or_workspace(program, level):
-    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
+test_no_branch_or_address_depends_on_a_secret = SCENARIO.constant_time_test(FEWER_COMPILERS)
+test_no_secret_stays_in_the_stack_context_or_workspace = SCENARIO.residue_test(FEWER_COMPILERS)
 
 
 @pytest.mark.slow

@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 import pytest
 from library_api import Buffer, Kem, OneUseKey, Status, function, opaque, refusal, status_of
-from library_builds import SANITIZED, optimised, under_valgrind
-from scenarios import COMPARE_RESIDUE, COMPILERS, Scenario
+from library_builds import SANITIZED
+from scenarios import COMPILERS, Scenario
 from sig_api import EngineContext
 
 from litepqc import _algorithms, _paths
@@ -187,16 +187,8 @@ def test_bad_input_is_refused_and_the_key_kept(name):
 
 
 SCENARIO = Scenario("exchange", steps=16)
-
-
-@pytest.mark.parametrize(("program", "level"), COMPILERS)
-def test_no_branch_or_address_depends_on_a_secret(program, level):
-    SCENARIO.passes(under_valgrind(program, level), 0)
-
-
-@pytest.mark.parametrize(("program", "level"), COMPILERS)
-def test_no_secret_stays_in_the_stack_context_or_workspace(program, level):
-    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
+test_no_branch_or_address_depends_on_a_secret = SCENARIO.constant_time_test(COMPILERS)
+test_no_secret_stays_in_the_stack_context_or_workspace = SCENARIO.residue_test(COMPILERS)
 
 
 @pytest.mark.parametrize("offset", [0, 1])

@@ -1,24 +1,16 @@
 """The group protocols in what the compilers really make: secrets, and fuzzed messages."""
 
 import pytest
-from library_builds import PROGRAMS, SANITIZED, optimised, run, under_valgrind
-from scenarios import COMPARE_RESIDUE, COMPILERS, Scenario, compilers
+from library_builds import PROGRAMS, SANITIZED, run
+from scenarios import COMPILERS, Scenario, compilers
 
 from litepqc._group import Cause
 
 # Valgrind takes seconds over the wide Gaussian.
 VALGRIND_BUILDS = compilers("gcc -Os", "clang -O2")
 SCENARIO = Scenario("group", steps=93)
-
-
-@pytest.mark.parametrize(("program", "level"), VALGRIND_BUILDS)
-def test_no_branch_or_address_depends_on_a_secret(program, level):
-    SCENARIO.passes(under_valgrind(program, level), 0)
-
-
-@pytest.mark.parametrize(("program", "level"), COMPILERS)
-def test_no_secret_stays_in_the_stack_context_or_workspace(program, level):
-    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
+test_no_branch_or_address_depends_on_a_secret = SCENARIO.constant_time_test(VALGRIND_BUILDS)
+test_no_secret_stays_in_the_stack_context_or_workspace = SCENARIO.residue_test(COMPILERS)
 
 
 def test_sanitizers_find_nothing_in_misaligned_buffers():

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mldsa
 from library_api import Status, descriptor, function, refusal
-from library_builds import SANITIZED, optimised, under_valgrind
+from library_builds import SANITIZED
 from manual import example_output
 from masked_api import HEADER_LEN, Layout, MaskedKey, entropy, key_pair
 from numpy.testing import assert_array_equal as equal
-from scenarios import COMPARE_RESIDUE, FEWER_COMPILERS, Scenario
+from scenarios import FEWER_COMPILERS, Scenario
 from sig_api import options
 from tampering import patched
 
@@ -253,16 +253,10 @@ def test_the_key_outlives_a_fault_of_the_engine(fault, refreshing):
 
 
 SCENARIO = Scenario("masked", steps=5)
-
-
-@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
-def test_no_branch_or_address_depends_on_a_share_or_a_mask(program, level):
-    SCENARIO.passes(under_valgrind(program, level), 0)
-
-
-@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
-def test_no_share_stays_in_the_stack_context_or_workspace(program, level):
-    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
+test_no_branch_or_address_depends_on_a_share_or_a_mask = SCENARIO.constant_time_test(
+    FEWER_COMPILERS
+)
+test_no_share_stays_in_the_stack_context_or_workspace = SCENARIO.residue_test(FEWER_COMPILERS)
 
 
 def test_sanitizers_find_nothing():

@@ -7,7 +7,7 @@ import piece_cases
 import pytest
 import ring_script
 from library_api import CallError, Kem
-from library_builds import SANITIZED, SOC_SOFTWARE, optimised, under_valgrind
+from library_builds import SANITIZED, SOC_SOFTWARE
 from newhope_api import (
     CCA,
     CPA,
@@ -161,16 +161,8 @@ def test_the_workspace_constant_is_enough_and_not_wasteful():
 
 
 SCENARIO = Scenario("newhope", steps=41)
-
-
-@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
-def test_no_branch_or_address_depends_on_a_secret(program, level):
-    SCENARIO.passes(under_valgrind(program, level), 0)
-
-
-@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
-def test_no_secret_stays_in_the_stack_context_or_workspace(program, level):
-    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
+test_no_branch_or_address_depends_on_a_secret = SCENARIO.constant_time_test(FEWER_COMPILERS)
+test_no_secret_stays_in_the_stack_context_or_workspace = SCENARIO.residue_test(FEWER_COMPILERS)
 
 
 @pytest.mark.slow

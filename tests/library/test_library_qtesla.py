@@ -15,13 +15,11 @@ from library_builds import (
     SANITIZED,
     SOC_ENGINE,
     SOC_SOFTWARE,
-    optimised,
-    under_valgrind,
 )
 from marks import slow_but
 from qtesla_inputs import SETS
 from qtesla_records import Qtesla, record
-from scenarios import COMPARE_RESIDUE, FEWER_COMPILERS, Scenario
+from scenarios import FEWER_COMPILERS, Scenario
 from sig_api import EngineContext
 from tampering import with_field, with_flipped_bit
 
@@ -333,13 +331,5 @@ def test_attempts_and_z_are_distributed_as_the_parameters_say(name):
 
 
 SCENARIO = Scenario("qtesla", steps=42)
-
-
-@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
-def test_no_branch_or_address_depends_on_a_secret(program, level):
-    SCENARIO.passes(under_valgrind(program, level), 0)
-
-
-@pytest.mark.parametrize(("program", "level"), FEWER_COMPILERS)
-def test_no_secret_stays_in_the_stack_context_or_workspace(program, level):
-    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
+test_no_branch_or_address_depends_on_a_secret = SCENARIO.constant_time_test(FEWER_COMPILERS)
+test_no_secret_stays_in_the_stack_context_or_workspace = SCENARIO.residue_test(FEWER_COMPILERS)

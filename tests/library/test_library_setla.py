@@ -9,8 +9,8 @@ from random import Random
 import numpy as np
 import pytest
 from library_api import Algorithm, Status, refusal
-from library_builds import SANITIZED, optimised, under_valgrind
-from scenarios import COMPARE_RESIDUE, COMPILERS, Scenario
+from library_builds import SANITIZED
+from scenarios import COMPILERS, Scenario
 from sig_api import EngineContext
 from tampering import with_flipped_bit
 
@@ -258,16 +258,8 @@ def test_the_service_answers_the_benchmarks_cases_and_extracts(name, target):
 
 
 SCENARIO = Scenario("setla", steps=12)
-
-
-@pytest.mark.parametrize(("program", "level"), COMPILERS)
-def test_no_branch_or_address_depends_on_a_secret(program, level):
-    SCENARIO.passes(under_valgrind(program, level), 0)
-
-
-@pytest.mark.parametrize(("program", "level"), COMPILERS)
-def test_no_secret_stays_in_the_stack_context_or_workspace(program, level):
-    SCENARIO.passes(optimised(program, level), COMPARE_RESIDUE)
+test_no_branch_or_address_depends_on_a_secret = SCENARIO.constant_time_test(COMPILERS)
+test_no_secret_stays_in_the_stack_context_or_workspace = SCENARIO.residue_test(COMPILERS)
 
 
 def test_sanitizers_find_nothing():

@@ -36,7 +36,8 @@ class Storm:
             self.program.writes.remove((Register.COMMAND, Opcode.WIPE))
             if granules > 64 and episode % 4 == 0:
                 self.whole_memory()
-            for mishap in (*rng.choices(self.MISHAPS, k=3), self.ENDINGS[episode % 6]):
+            ending = self.ENDINGS[episode % len(self.ENDINGS)]
+            for mishap in (*rng.choices(self.MISHAPS, k=3), ending):
                 self.engine.controls.wait_percent = rng.choice((0, 0, 30, 70))
                 self.program.extend(rng.randint(1, 10) if granules <= 64 else 1)
                 getattr(self, mishap)()
