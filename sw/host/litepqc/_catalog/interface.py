@@ -1,11 +1,17 @@
-"""Generated from rtl/interface.toml by `make generate`."""
+"""Generated from rtl/registers.toml and rtl/instructions.toml by `make generate`."""
 
 from enum import IntEnum
 
-ID = 0x4C505101
+ID = 0x4C505102
 GRANULE = 0x20
 QUEUE_WORDS = 0x200
 STATE_BYTES = 0xC8
+ARGUMENTS = 0x8
+SCRATCH_BYTES = 0x400
+SCRATCH = 0x80000000
+ARGUMENT_SHIFT = 0x1C
+LOADED = 0xFF
+OPCODE_BITS = 6
 
 
 class Register(IntEnum):
@@ -16,36 +22,44 @@ class Register(IntEnum):
     FLAGS = 4
     INTERRUPT = 5
     TAG = 6
+    PROGRAMS = 7
     BUSY_SPONGE = 8
     BUSY_CODEC = 9
     BUSY_LANES = 10
     BUSY_BUS = 11
-    COMMAND = 16
-    POLYS = 17
-    COUNT = 18
-    ADDRESS = 19
-    LENGTH = 20
-    TAIL = 21
-    OFFSET = 22
-    BOUND = 23
-    FACTOR = 24
-    BIAS = 25
-    MODULUS = 26
-    RECIPROCAL = 27
+    ATTEMPTS = 12
+    PROGRAM = 13
+    INSTRUCTION = 16
+    ADDRESS = 32
+    LENGTH = 40
 
 
 class Opcode(IntEnum):
-    ABSORB = 1
-    SQUEEZE = 2
-    LOAD = 3
-    STORE = 4
-    DECODE = 5
-    ENCODE = 6
-    WIPE = 7
-    NTT = 8
-    MULTIPLY = 9
-    LINEAR = 10
-    ROUND = 11
+    RING = 1
+    WIPE = 2
+    ABSORB = 8
+    SQUEEZE = 9
+    LOAD = 10
+    STORE = 11
+    DECODE = 16
+    SAMPLE = 17
+    ENCODE = 18
+    FEED = 19
+    NTT = 24
+    MULTIPLY = 25
+    SCALE = 26
+    ADD = 27
+    ROUND = 28
+    TEST = 29
+    COPY = 32
+    SELECT = 33
+    PACK = 34
+    UNPACK = 35
+    BALL = 36
+    RUN = 48
+    STOP = 49
+    RETRY = 50
+    SKIP = 51
 
 
 class Error(IntEnum):
@@ -57,80 +71,92 @@ class Error(IntEnum):
     BUS = 5
     SHORT = 6
     REGISTER = 7
+    PROGRAM = 8
+    ARGUMENT = 9
 
 
+class Result(IntEnum):
+    NONE = 0
+    DONE = 1
+    PUBLIC_KEY = 2
+    SECRET_KEY = 3
+    SIGNATURE = 4
+
+
+# fmt: off
 # The lowest bit and the width of each field.
 FIELDS: dict[Register, dict[str, tuple[int, int]]] = {
-    Register.CAPABILITY: {
-        "lanes": (0, 4),
-        "width": (8, 6),
-        "coefficients": (16, 5),
-        "twiddles": (24, 5),
-    },
-    Register.STATUS: {
-        "busy": (0, 1),
-        "unfilled": (1, 1),
-        "error": (8, 4),
-        "free": (16, 10),
-    },
-    Register.CONTROL: {
-        "zeroize": (0, 1),
-        "clear_error": (1, 1),
-        "clear_flags": (2, 1),
-        "clear_counters": (3, 1),
-    },
-    Register.INTERRUPT: {
-        "idle": (0, 1),
-        "error": (1, 1),
-    },
-    Register.COMMAND: {
-        "opcode": (0, 4),
-        "start": (4, 1),
-        "finish": (5, 1),
-        "tail_bytes": (6, 3),
-        "rate": (9, 5),
-        "suffix": (16, 8),
-        "position": (16, 8),
-        "sponge": (4, 1),
-        "negate": (5, 1),
-        "flip": (6, 1),
-        "compare": (7, 1),
-        "binomial": (7, 1),
-        "reject": (8, 1),
-        "check": (9, 1),
-        "resume": (10, 1),
-        "partial": (11, 1),
-        "table": (12, 1),
-        "bits": (16, 6),
-        "stride": (24, 6),
-        "inverse": (4, 1),
-        "layers": (8, 4),
-        "root": (16, 12),
-        "add": (4, 1),
-        "subtract": (5, 1),
-        "pairs": (6, 1),
-        "swap": (7, 1),
-        "test": (4, 1),
-        "shift": (16, 6),
-        "flag": (30, 2),
-    },
-    Register.POLYS: {
-        "d": (0, 10),
-        "a": (10, 10),
-        "b": (20, 10),
-    },
+    Register.CAPABILITY: {"lanes": (0, 4), "width": (8, 6), "coefficients": (16, 5), "twiddles": (24, 4), "program_words": (28, 4)},
+    Register.STATUS: {"busy": (0, 1), "unfilled": (1, 1), "result": (4, 4), "error": (8, 4), "free": (16, 10)},
+    Register.CONTROL: {"zeroize": (0, 1), "clear_error": (1, 1), "clear_flags": (2, 1), "clear_counters": (3, 1), "clear_program": (4, 1)},
+    Register.INTERRUPT: {"idle": (0, 1), "error": (1, 1)},
 }
+# The same for operands, with an instruction's words as one little-endian number.
+OPERANDS: dict[Opcode, dict[str, tuple[int, int]]] = {
+    Opcode.RING: {"modulus": (32, 32), "reciprocal": (64, 32)},
+    Opcode.WIPE: {},
+    Opcode.ABSORB: {"start": (6, 1), "finish": (7, 1), "tail_bytes": (8, 3), "rate": (11, 5), "whole": (16, 1), "counted": (17, 1), "suffix": (18, 8), "address": (32, 32), "length": (64, 32), "tail": (96, 32)},
+    Opcode.SQUEEZE: {"compare": (8, 1), "flag": (14, 2), "address": (32, 32), "length": (64, 32)},
+    Opcode.LOAD: {"rate": (11, 5), "position": (18, 8), "address": (32, 32)},
+    Opcode.STORE: {"address": (32, 32)},
+    Opcode.DECODE: {"negate": (6, 1), "flip": (7, 1), "binomial": (8, 1), "reject": (9, 1), "check": (10, 1), "resume": (11, 1), "partial": (12, 1), "to_table": (13, 1), "flag": (14, 2), "bits": (17, 6), "stride": (25, 6), "d": (32, 10), "count": (53, 11), "length": (64, 32), "offset": (96, 32), "bound": (128, 32), "address": (160, 32)},
+    Opcode.SAMPLE: {"negate": (6, 1), "flip": (7, 1), "binomial": (8, 1), "reject": (9, 1), "check": (10, 1), "resume": (11, 1), "partial": (12, 1), "to_table": (13, 1), "flag": (14, 2), "bits": (17, 6), "stride": (25, 6), "d": (32, 10), "count": (53, 11), "length": (64, 32), "offset": (96, 32), "bound": (128, 32)},
+    Opcode.ENCODE: {"negate": (6, 1), "flip": (7, 1), "compare": (8, 1), "flag": (14, 2), "bits": (17, 6), "a": (42, 10), "count": (53, 11), "address": (64, 32), "offset": (96, 32)},
+    Opcode.FEED: {"negate": (6, 1), "flip": (7, 1), "bits": (17, 6), "a": (42, 10), "count": (53, 11), "offset": (64, 32)},
+    Opcode.NTT: {"inverse": (6, 1), "built_in": (11, 1), "layers": (12, 4), "count": (21, 11), "d": (32, 10), "a": (42, 10), "b": (52, 10), "root": (64, 12)},
+    Opcode.MULTIPLY: {"accumulate": (6, 1), "subtract": (7, 1), "pairs": (8, 1), "swap": (9, 1), "from_table": (10, 1), "built_in": (11, 1), "count": (21, 11), "d": (32, 10), "a": (42, 10), "b": (52, 10)},
+    Opcode.SCALE: {"count": (21, 11), "d": (32, 10), "a": (42, 10), "factor": (64, 32), "offset": (96, 32)},
+    Opcode.ADD: {"subtract": (7, 1), "count": (21, 11), "d": (32, 10), "a": (42, 10), "b": (52, 10), "factor": (64, 32)},
+    Opcode.ROUND: {"shift": (6, 6), "count": (21, 11), "d": (32, 10), "a": (42, 10), "factor": (64, 32), "offset": (96, 32), "bias": (128, 32)},
+    Opcode.TEST: {"shift": (6, 6), "flag": (14, 2), "count": (21, 11), "a": (42, 10), "factor": (64, 32), "offset": (96, 32), "bias": (128, 32)},
+    Opcode.COPY: {"address": (32, 32), "length": (64, 32), "target": (96, 32)},
+    Opcode.SELECT: {"flag": (14, 2), "address": (32, 32), "length": (64, 32), "target": (96, 32), "other": (128, 32)},
+    Opcode.PACK: {"most": (6, 8), "flag": (14, 2), "maps": (16, 4), "address": (32, 32), "target": (64, 32)},
+    Opcode.UNPACK: {"most": (6, 8), "flag": (14, 2), "maps": (16, 4), "address": (32, 32), "target": (64, 32)},
+    Opcode.BALL: {"weight": (6, 7), "address": (32, 32), "length": (64, 32)},
+    Opcode.RUN: {"number": (8, 8)},
+    Opcode.STOP: {"mask": (8, 4), "result": (12, 4)},
+    Opcode.RETRY: {"mask": (8, 4), "result": (12, 4), "distance": (18, 14), "step": (32, 6), "limit": (48, 10)},
+    Opcode.SKIP: {"argument": (8, 3), "given": (11, 1), "distance": (18, 14)},
+}
+# fmt: on
 
-ALLOWED_BITS = {
-    Opcode.ABSORB: 0x00FF3FFF,
-    Opcode.SQUEEZE: 0xC000008F,
-    Opcode.LOAD: 0x00FF3E0F,
-    Opcode.STORE: 0x0000000F,
-    Opcode.DECODE: 0xFF3F1FFF,
-    Opcode.ENCODE: 0xC03F00FF,
-    Opcode.WIPE: 0x0000000F,
-    Opcode.NTT: 0x0FFF0F1F,
-    Opcode.MULTIPLY: 0x000010FF,
-    Opcode.LINEAR: 0x0000003F,
-    Opcode.ROUND: 0xC03F001F,
+WORDS = {
+    Opcode.RING: 3,
+    Opcode.WIPE: 1,
+    Opcode.ABSORB: 4,
+    Opcode.SQUEEZE: 3,
+    Opcode.LOAD: 2,
+    Opcode.STORE: 2,
+    Opcode.DECODE: 6,
+    Opcode.SAMPLE: 5,
+    Opcode.ENCODE: 4,
+    Opcode.FEED: 3,
+    Opcode.NTT: 3,
+    Opcode.MULTIPLY: 2,
+    Opcode.SCALE: 4,
+    Opcode.ADD: 3,
+    Opcode.ROUND: 5,
+    Opcode.TEST: 5,
+    Opcode.COPY: 4,
+    Opcode.SELECT: 5,
+    Opcode.PACK: 3,
+    Opcode.UNPACK: 3,
+    Opcode.BALL: 3,
+    Opcode.RUN: 1,
+    Opcode.STOP: 1,
+    Opcode.RETRY: 2,
+    Opcode.SKIP: 1,
+}
+PROGRAM_ONLY = {
+    Opcode.COPY,
+    Opcode.SELECT,
+    Opcode.PACK,
+    Opcode.UNPACK,
+    Opcode.STOP,
+    Opcode.RETRY,
+    Opcode.SKIP,
+}
+QUEUE_ONLY = {
+    Opcode.RUN,
 }

@@ -1,0 +1,201 @@
+/* Generated from rtl/registers.toml and rtl/instructions.toml by `make generate`.
+ *
+ * Each function writes one instruction to the queue, and returns its number of words.
+ * `options` is an OR of the macros before it. Every operand must fit its field. */
+#ifndef LPQC_INSTRUCTIONS_H
+#define LPQC_INSTRUCTIONS_H
+
+#include "base/inline.h"
+#include "engine/port.h"
+#include "engine/registers.h"
+
+#define LONGEST_INSTRUCTION 6U
+
+INLINE uint32_t put_ring(uintptr_t base, uint32_t modulus, uint32_t reciprocal) {
+    lpqc_port_write(base, REG_INSTRUCTION, 1U);
+    lpqc_port_write(base, REG_INSTRUCTION, modulus);
+    lpqc_port_write(base, REG_INSTRUCTION, reciprocal);
+    return 3;
+}
+
+INLINE uint32_t put_wipe(uintptr_t base) {
+    lpqc_port_write(base, REG_INSTRUCTION, 2U);
+    return 1;
+}
+
+#define ABSORB_START (1U << 6)
+#define ABSORB_FINISH (1U << 7)
+#define ABSORB_TAIL_BYTES(value) ((uint32_t)(value) << 8)
+#define ABSORB_RATE(value) ((uint32_t)(value) << 11)
+#define ABSORB_WHOLE (1U << 16)
+#define ABSORB_COUNTED (1U << 17)
+#define ABSORB_SUFFIX(value) ((uint32_t)(value) << 18)
+INLINE uint32_t put_absorb(uintptr_t base, uint32_t options, uint32_t address, uint32_t length, uint32_t tail) {
+    lpqc_port_write(base, REG_INSTRUCTION, 8U | options);
+    lpqc_port_write(base, REG_INSTRUCTION, address);
+    lpqc_port_write(base, REG_INSTRUCTION, length);
+    lpqc_port_write(base, REG_INSTRUCTION, tail);
+    return 4;
+}
+
+#define SQUEEZE_COMPARE (1U << 8)
+#define SQUEEZE_FLAG(value) ((uint32_t)(value) << 14)
+INLINE uint32_t put_squeeze(uintptr_t base, uint32_t options, uint32_t address, uint32_t length) {
+    lpqc_port_write(base, REG_INSTRUCTION, 9U | options);
+    lpqc_port_write(base, REG_INSTRUCTION, address);
+    lpqc_port_write(base, REG_INSTRUCTION, length);
+    return 3;
+}
+
+#define LOAD_RATE(value) ((uint32_t)(value) << 11)
+#define LOAD_POSITION(value) ((uint32_t)(value) << 18)
+INLINE uint32_t put_load(uintptr_t base, uint32_t options, uint32_t address) {
+    lpqc_port_write(base, REG_INSTRUCTION, 10U | options);
+    lpqc_port_write(base, REG_INSTRUCTION, address);
+    return 2;
+}
+
+INLINE uint32_t put_store(uintptr_t base, uint32_t address) {
+    lpqc_port_write(base, REG_INSTRUCTION, 11U);
+    lpqc_port_write(base, REG_INSTRUCTION, address);
+    return 2;
+}
+
+#define DECODE_NEGATE (1U << 6)
+#define DECODE_FLIP (1U << 7)
+#define DECODE_BINOMIAL (1U << 8)
+#define DECODE_REJECT (1U << 9)
+#define DECODE_CHECK (1U << 10)
+#define DECODE_RESUME (1U << 11)
+#define DECODE_PARTIAL (1U << 12)
+#define DECODE_TO_TABLE (1U << 13)
+#define DECODE_FLAG(value) ((uint32_t)(value) << 14)
+#define DECODE_BITS(value) ((uint32_t)(value) << 17)
+#define DECODE_STRIDE(value) ((uint32_t)(value) << 25)
+INLINE uint32_t put_decode(uintptr_t base, uint32_t options, uint32_t d, uint32_t count, uint32_t length, uint32_t offset, uint32_t bound, uint32_t address) {
+    lpqc_port_write(base, REG_INSTRUCTION, 16U | options);
+    lpqc_port_write(base, REG_INSTRUCTION, d | count << 21);
+    lpqc_port_write(base, REG_INSTRUCTION, length);
+    lpqc_port_write(base, REG_INSTRUCTION, offset);
+    lpqc_port_write(base, REG_INSTRUCTION, bound);
+    lpqc_port_write(base, REG_INSTRUCTION, address);
+    return 6;
+}
+
+#define SAMPLE_NEGATE (1U << 6)
+#define SAMPLE_FLIP (1U << 7)
+#define SAMPLE_BINOMIAL (1U << 8)
+#define SAMPLE_REJECT (1U << 9)
+#define SAMPLE_CHECK (1U << 10)
+#define SAMPLE_RESUME (1U << 11)
+#define SAMPLE_PARTIAL (1U << 12)
+#define SAMPLE_TO_TABLE (1U << 13)
+#define SAMPLE_FLAG(value) ((uint32_t)(value) << 14)
+#define SAMPLE_BITS(value) ((uint32_t)(value) << 17)
+#define SAMPLE_STRIDE(value) ((uint32_t)(value) << 25)
+INLINE uint32_t put_sample(uintptr_t base, uint32_t options, uint32_t d, uint32_t count, uint32_t length, uint32_t offset, uint32_t bound) {
+    lpqc_port_write(base, REG_INSTRUCTION, 17U | options);
+    lpqc_port_write(base, REG_INSTRUCTION, d | count << 21);
+    lpqc_port_write(base, REG_INSTRUCTION, length);
+    lpqc_port_write(base, REG_INSTRUCTION, offset);
+    lpqc_port_write(base, REG_INSTRUCTION, bound);
+    return 5;
+}
+
+#define ENCODE_NEGATE (1U << 6)
+#define ENCODE_FLIP (1U << 7)
+#define ENCODE_COMPARE (1U << 8)
+#define ENCODE_FLAG(value) ((uint32_t)(value) << 14)
+#define ENCODE_BITS(value) ((uint32_t)(value) << 17)
+INLINE uint32_t put_encode(uintptr_t base, uint32_t options, uint32_t a, uint32_t count, uint32_t address, uint32_t offset) {
+    lpqc_port_write(base, REG_INSTRUCTION, 18U | options);
+    lpqc_port_write(base, REG_INSTRUCTION, a << 10 | count << 21);
+    lpqc_port_write(base, REG_INSTRUCTION, address);
+    lpqc_port_write(base, REG_INSTRUCTION, offset);
+    return 4;
+}
+
+#define FEED_NEGATE (1U << 6)
+#define FEED_FLIP (1U << 7)
+#define FEED_BITS(value) ((uint32_t)(value) << 17)
+INLINE uint32_t put_feed(uintptr_t base, uint32_t options, uint32_t a, uint32_t count, uint32_t offset) {
+    lpqc_port_write(base, REG_INSTRUCTION, 19U | options);
+    lpqc_port_write(base, REG_INSTRUCTION, a << 10 | count << 21);
+    lpqc_port_write(base, REG_INSTRUCTION, offset);
+    return 3;
+}
+
+#define NTT_INVERSE (1U << 6)
+#define NTT_BUILT_IN (1U << 11)
+#define NTT_LAYERS(value) ((uint32_t)(value) << 12)
+INLINE uint32_t put_ntt(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t b, uint32_t root) {
+    lpqc_port_write(base, REG_INSTRUCTION, 24U | options | count << 21);
+    lpqc_port_write(base, REG_INSTRUCTION, d | a << 10 | b << 20);
+    lpqc_port_write(base, REG_INSTRUCTION, root);
+    return 3;
+}
+
+#define MULTIPLY_ACCUMULATE (1U << 6)
+#define MULTIPLY_SUBTRACT (1U << 7)
+#define MULTIPLY_PAIRS (1U << 8)
+#define MULTIPLY_SWAP (1U << 9)
+#define MULTIPLY_FROM_TABLE (1U << 10)
+#define MULTIPLY_BUILT_IN (1U << 11)
+INLINE uint32_t put_multiply(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t b) {
+    lpqc_port_write(base, REG_INSTRUCTION, 25U | options | count << 21);
+    lpqc_port_write(base, REG_INSTRUCTION, d | a << 10 | b << 20);
+    return 2;
+}
+
+INLINE uint32_t put_scale(uintptr_t base, uint32_t count, uint32_t d, uint32_t a, uint32_t factor, uint32_t offset) {
+    lpqc_port_write(base, REG_INSTRUCTION, 26U | count << 21);
+    lpqc_port_write(base, REG_INSTRUCTION, d | a << 10);
+    lpqc_port_write(base, REG_INSTRUCTION, factor);
+    lpqc_port_write(base, REG_INSTRUCTION, offset);
+    return 4;
+}
+
+#define ADD_SUBTRACT (1U << 7)
+INLINE uint32_t put_add(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t b, uint32_t factor) {
+    lpqc_port_write(base, REG_INSTRUCTION, 27U | options | count << 21);
+    lpqc_port_write(base, REG_INSTRUCTION, d | a << 10 | b << 20);
+    lpqc_port_write(base, REG_INSTRUCTION, factor);
+    return 3;
+}
+
+#define ROUND_SHIFT(value) ((uint32_t)(value) << 6)
+INLINE uint32_t put_round(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t factor, uint32_t offset, uint32_t bias) {
+    lpqc_port_write(base, REG_INSTRUCTION, 28U | options | count << 21);
+    lpqc_port_write(base, REG_INSTRUCTION, d | a << 10);
+    lpqc_port_write(base, REG_INSTRUCTION, factor);
+    lpqc_port_write(base, REG_INSTRUCTION, offset);
+    lpqc_port_write(base, REG_INSTRUCTION, bias);
+    return 5;
+}
+
+#define TEST_SHIFT(value) ((uint32_t)(value) << 6)
+#define TEST_FLAG(value) ((uint32_t)(value) << 14)
+INLINE uint32_t put_test(uintptr_t base, uint32_t options, uint32_t count, uint32_t a, uint32_t factor, uint32_t offset, uint32_t bias) {
+    lpqc_port_write(base, REG_INSTRUCTION, 29U | options | count << 21);
+    lpqc_port_write(base, REG_INSTRUCTION, a << 10);
+    lpqc_port_write(base, REG_INSTRUCTION, factor);
+    lpqc_port_write(base, REG_INSTRUCTION, offset);
+    lpqc_port_write(base, REG_INSTRUCTION, bias);
+    return 5;
+}
+
+#define BALL_WEIGHT(value) ((uint32_t)(value) << 6)
+INLINE uint32_t put_ball(uintptr_t base, uint32_t options, uint32_t address, uint32_t length) {
+    lpqc_port_write(base, REG_INSTRUCTION, 36U | options);
+    lpqc_port_write(base, REG_INSTRUCTION, address);
+    lpqc_port_write(base, REG_INSTRUCTION, length);
+    return 3;
+}
+
+#define RUN_NUMBER(value) ((uint32_t)(value) << 8)
+INLINE uint32_t put_run(uintptr_t base, uint32_t options) {
+    lpqc_port_write(base, REG_INSTRUCTION, 48U | options);
+    return 1;
+}
+
+#endif
