@@ -1,0 +1,145 @@
+"""An order of the operations that needs little memory, as if the engine ran one at a time.
+
+Each result is made when something needs it, and used up as soon as it can be. A polynomial that is
+the same in every attempt is made before the loop if it is to be kept, and otherwise in the loop.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from litepqc._catalog.interface import Opcode
+from litepqc_programs._graph import Graph, Op, Space, Value
+from litepqc_programs._trace import closure
+
+
+@dataclass(frozen=True)
+class Order:
+    ops: list[Op]  # One that is made again appears twice.
+    loop: range  # the positions that an attempt repeats
+
+
+def _retries(graph: Graph) -> list[Op]:
+    return [op for op in graph.ops if op.opcode is Opcode.RETRY]
+
+
+def worth_keeping(graph: Graph) -> list[Value]:
+    """The polynomials that every attempt would make again, with those that save most in front."""
+    ranks: dict[Value, tuple[int, bool, float]] = {}
+    for stage, retry in enumerate(_retries(graph)):
+        reached = closure([retry])
+        for op in graph.ops:
+            for source in op.needs if op in reached and op.varies else ():
+                for value in source.results(Space.POLYS):
+                    if not source.varies and not value.follows and value not in ranks:
+                        # The golden ratio spreads the sampling that is left over the attempt.
+                        ranks[value] = stage, source.hashes, len(ranks) * 0.618 % 1
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+class _Walk:
+    def __init__(self, graph: Graph, kept: Collection[Value]) -> None:
+        self.kept = kept
+        self.ops: list[Op] = []
+        self.done: set[Op] = set()
+        self.wanted: set[Op] = set()
+        self.users: dict[Op, list[Op]] = defaultdict(list)
+        for op in graph.ops:
+            for source in op.needs:
+                self.users[source].append(op)
+        self.depth = cache(self._depth)
+        for op in graph.ops:
+            self.depth(op)  # In this order it never recurses far.
+
+    def _depth(self, op: Op) -> int:
+        return 1 + max(map(self.depth, op.needs), default=0)
+
+    def finish(self, roots: list[Op]) -> None:
+        self.wanted = closure(roots, self.done)
+        for op in roots:
+            self.need(op)
+
+    def need(self, op: Op) -> None:
+        if op in self.done:
+            return
+        members = self.session(op) if op.hashes else [op]
+        for source in self.sources(members):
+            # What only adds to the memory in use can wait until the sponge takes it.
+            waits = op.hashes and source.opcode is Opcode.ROUND and self.shares_sources(source)
+            for first in self.sources([source]) if waits else [source]:
+                self.need(first)
+        if op not in self.done:
+            emitted = []
+            for member in members:
+                emitted += [*(source for source in member.needs if source not in self.done), member]
+                self.done.update(emitted)
+            self.ops += emitted
+            for last in emitted:
+                self.use_up(last)
+
+    def sources(self, ops: list[Op]) -> list[Op]:
+        """What they need. Several polynomials for one instruction come deepest first."""
+        return [
+            source
+            for op in ops
+            for source in (
+                op.needs if op.checks else sorted(op.needs, key=lambda s: -self.depth(s))
+            )
+            if source not in ops
+        ]
+
+    def session(self, op: Op) -> list[Op]:
+        """All that uses the sponge from one START to the next."""
+        while "sponge" in op.reads:
+            [op] = op.reads["sponge"].value.writers
+        members = [op]
+        while later := [u for u in self.users[op] if u.reads.get("sponge") == op.writes["sponge"]]:
+            members.append(op := later[0])
+        return members
+
+    def shares_sources(self, op: Op) -> bool:
+        return all(len(self.users[source]) > 1 for source in op.needs)
+
+    def use_up(self, source: Op) -> None:
+        """Run the users of a result that can run, unless they take more memory than they free."""
+        for op in sorted(self.users[source], key=lambda user: len(user.results(Space.POLYS))):
+            ready = op in self.wanted and self.done.issuperset(op.needs)
+            if ready and not op.hashes and not op.waits and op not in self.done:
+                if not op.results(Space.POLYS) or any(self.is_last(op, s) for s in op.needs):
+                    self.need(op)
+
+    def is_last(self, op: Op, source: Op) -> bool:
+        others = (user for user in self.users[source] if user is not op)
+        frees = any(value not in self.kept for value in source.results(Space.POLYS))
+        return frees and self.done.issuperset(others)
+
+    def enter_loop(self, body: Iterable[Op]) -> None:
+        def lasts(op: Op) -> bool:
+            polys = op.results(Space.POLYS)
+            if polys or (op.hashes and len(op.writes) == 1 and not op.raises):
+                return any(value in self.kept for value in polys)
+            return True
+
+        self.finish([op for op in body if not op.varies and not op.has_effect and lasts(op)])
+        self.done = set(filter(lasts, self.done))
+
+
+def order(graph: Graph, kept: Collection[Value] = ()) -> Order:
+    walk, start = _Walk(graph, kept), 0
+    retries = _retries(graph)
+    # A test for a later RETRY must not raise its flag in an attempt that ends earlier.
+    late = {check for retry in retries for check in retry.checks}
+    roots: list[Op] = []
+    for position, op in enumerate(graph.ops):
+        if position == graph.loop:
+            walk.finish(roots)
+            body = closure([*graph.ops[position : graph.ops.index(retries[-1])], *retries])
+            walk.enter_loop(op for op in graph.ops if op in body)
+            roots, start = [], len(walk.ops)
+        if op.waits or (op.has_effect and op not in late and not op.results(Space.POLYS)):
+            roots.append(op)
+        if op.branches:
+            walk.finish(roots)
+            roots = []
+    return Order(walk.ops, range(start, walk.ops.index(retries[-1]) + 1 if retries else 0))

@@ -1,0 +1,68 @@
+"""The ring of a program, and its table of twiddles."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from litepqc._catalog.interface import GRANULE
+
+R = 1 << 32  # The engine's multipliers divide by this.
+
+
+@dataclass(frozen=True)
+class Ring:
+    """Polynomials modulo the prime q and X^n + 1.
+
+    `zeta` is a primitive root of unity of order 2n, and defaults to the least one. If q has none,
+    the order is n, and the transform ends in pairs of coefficients, as that of ML-KEM does.
+    """
+
+    q: int
+    n: int
+    zeta: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.n.bit_count() != 1 or self.n < GRANULE:
+            raise ValueError(f"n must be a power of two from {GRANULE} up, not {self.n}")
+        if not 2 < self.q < R or any(self.q % d == 0 for d in range(2, int(self.q**0.5) + 1)):
+            raise ValueError(f"q must be an odd prime below 2^32, not {self.q}")
+        if self.q % self.n != 1:
+            raise ValueError(f"there is no transform, since {self.n} does not divide {self.q} - 1")
+        if pow(self.root, 1 << self.layers, self.q) != self.q - 1:
+            raise ValueError(f"{self.zeta} is no primitive root of order {2 << self.layers}")
+
+    @property
+    def pairs(self) -> bool:
+        return self.q % (2 * self.n) != 1
+
+    @property
+    def layers(self) -> int:
+        return self.n.bit_length() - 1 - self.pairs
+
+    @cached_property
+    def root(self) -> int:
+        if self.zeta is not None:
+            return self.zeta
+        q, order = self.q, 2 << self.layers
+        non_square = next(x for x in range(2, q) if pow(x, q // 2, q) != 1)
+        return min(pow(non_square, q // order * odd, q) for odd in range(1, order, 2))
+
+    @cached_property
+    def table(self) -> list[int]:
+        """The twiddles and, for pairs modulo X^2 - gamma, each (gamma, 1). All are times R."""
+        exponents = [int(f"{i:0{self.layers}b}"[::-1], 2) for i in range(1 << self.layers)]
+        gammas = [e for exponent in exponents for e in (2 * exponent + 1, 0) if self.pairs]
+        exponents += [0] * (GRANULE - len(exponents))
+        return [pow(self.root, exponent, self.q) * R % self.q for exponent in exponents + gammas]
+
+
+ML_KEM_RING = Ring(3329, 256, zeta=17)
+ML_DSA_RING = Ring(8380417, 256, zeta=1753)
+
+BUILT_IN_TABLE = ML_KEM_RING.table + ML_DSA_RING.table
+BUILT_IN_TABLE_AT = {ML_KEM_RING.q: 0, ML_DSA_RING.q: len(ML_KEM_RING.table)}
+
+
+def built_in_position(ring: Ring) -> int | None:
+    """Where the built-in table has the ring's twiddles, if it does."""
+    start = BUILT_IN_TABLE_AT.get(ring.q, 0)
+    return start if BUILT_IN_TABLE[start : start + len(ring.table)] == ring.table else None

@@ -1,0 +1,43 @@
+"""Programs on the twin, called with byte strings."""
+
+import json
+from dataclasses import asdict
+from importlib.resources import files
+from types import SimpleNamespace
+
+from litepqc._catalog.interface import LOADED, Result
+from litepqc_sim._commands import Shape
+from litepqc_sim._twin import Twin
+
+CATALOG = json.loads(files("litepqc._catalog").joinpath("programs.json").read_text())
+UNTOUCHED = b"\xa5"
+
+
+def _call(twin, number, arguments, given):
+    """An output is left out by giving None for it, and an input by not naming it."""
+    places = {}
+    for argument in arguments:
+        blank = UNTOUCHED * argument["length"] if argument["output"] else b""
+        data = given.pop(argument["name"], blank) or b""
+        places[argument["name"]] = len(twin.memory), len(data)
+        twin.memory += data
+    assert not given
+    twin.run(number, places.values())
+    assert not twin.error
+    after = {name: bytes(twin.memory[at : at + length]) for name, (at, length) in places.items()}
+    return SimpleNamespace(result=Result(twin.result), attempts=twin.attempts, **after)
+
+
+def call_built_in(name, **given):
+    return _call(Twin(Shape(), bytearray()), *CATALOG[name].values(), given)
+
+
+def call_compiled(compiled, shape=None, **given):
+    twin = Twin(shape or Shape(), bytearray())
+    twin.load(compiled.words)
+    given |= {"twiddles": compiled.twiddles} if compiled.twiddles else {}
+    return _call(twin, LOADED, [*map(asdict, compiled.arguments)], given)
+
+
+def untouched(output):
+    return output == UNTOUCHED * len(output)
