@@ -9,7 +9,7 @@ from dataclasses import asdict
 from generated import ROOT, emit
 from marked_block import replace_block, table
 
-from litepqc_programs import Compiled, compile_program
+from litepqc_programs import Compiled, Shape, compile_program
 from litepqc_programs._listing import identifier, listing
 from litepqc_programs._ring import BUILT_IN_TABLE
 from litepqc_programs.built_in import PROGRAMS
@@ -103,7 +103,7 @@ def page(programs: list[Compiled]) -> list[str]:
 
 
 def main() -> None:
-    programs = [*map(compile_program, PROGRAMS)]
+    programs = [compile_program(p, Shape(program_words=MOST_WORDS)) for p in PROGRAMS]
     emit(
         {
             "rtl/litepqc_programs_pkg.sv": package(programs),

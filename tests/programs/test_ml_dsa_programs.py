@@ -8,12 +8,15 @@ import pytest
 from dilithium_py import ml_dsa
 
 from litepqc._catalog.interface import Result
+from support import ml_dsa_inputs
 from support.twin_calls import call_built_in, untouched
 
+SEEDS = {44: 44, 65: 65, 87: 88}  # With these, the first attempt at a signature is rejected.
 
-@pytest.fixture(scope="module", params=[44, 65, 87])
+
+@pytest.fixture(scope="module", params=SEEDS)
 def dsa(request):
-    peer, random = getattr(ml_dsa, f"ML_DSA_{request.param}"), Random(request.param + 1)
+    peer, random = getattr(ml_dsa, f"ML_DSA_{request.param}"), Random(SEEDS[request.param])
     seed, rnd, message = random.randbytes(32), random.randbytes(32), random.randbytes(301)
     pk, sk = peer.key_derive(seed)
     signature = peer._sign_internal(sk, message, rnd)
@@ -66,12 +69,28 @@ def test_a_changed_signature_is_refused(dsa, position):
     assert verdict(dsa, signature, dsa.message) is Result.SIGNATURE
 
 
-@pytest.mark.parametrize("fault", ["swapped", "padding"])
-def test_another_encoding_of_the_same_hints_is_refused(dsa, fault):
-    signature, first = bytearray(dsa.signature), -dsa.peer.omega - dsa.peer.k
-    assert signature[-dsa.peer.k] >= 2 and signature[-1] < dsa.peer.omega
-    if fault == "swapped":
-        signature[first], signature[first + 1] = signature[first + 1], signature[first]
-    else:
-        signature[-dsa.peer.k - 1] = 1
-    assert verdict(dsa, signature, dsa.message) is Result.SIGNATURE
+@pytest.mark.parametrize("size", [44, *(pytest.param(n, marks=pytest.mark.slow) for n in (65, 87))])
+@pytest.mark.parametrize("cases", [ml_dsa_inputs.hint_cases, ml_dsa_inputs.bound_cases])
+def test_hints_and_responses_at_the_edge_get_the_standards_verdict(size, cases):
+    given = {"pk": ml_dsa_inputs.zero_public_key(size), "message": b"\0\0" + ml_dsa_inputs.MESSAGE}
+    for title, (signature, valid) in cases(size).items():
+        result = call_built_in(f"ML-DSA-{size} verify", signature=signature, **given).result
+        assert result is (Result.DONE if valid else Result.SIGNATURE), title
+
+
+@pytest.mark.parametrize(
+    ("test", "rows_of_t0", "index"),
+    [
+        ("low bits", 0, b"\0\x5a"),
+        ("z", 0, b"\0\x14"),
+        ("c t0", 1, b"\x60"),
+        ("hints", 2, b"\2\x8f"),
+    ],
+)
+def test_each_test_alone_rejects_an_attempt(test, rows_of_t0, index):
+    sk, mu = ml_dsa_inputs.keys(44)[1], ml_dsa_inputs.shake(index)
+    if rows_of_t0:
+        sk = ml_dsa_inputs.with_t0(44, sk, ml_dsa_inputs.extreme_t0(rows_of_t0))
+    assert any(name == test and by > 0 for name, by in ml_dsa_inputs.decided_by(44, sk, mu))
+    signed = call_built_in("ML-DSA-44 sign", sk=sk, rnd=bytes(32), mu=mu)
+    assert signed.signature == ml_dsa.ML_DSA_44.sign_external_mu(sk, mu, deterministic=True)

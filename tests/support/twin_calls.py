@@ -41,3 +41,10 @@ def call_compiled(compiled, shape=None, **given):
 
 def untouched(output):
     return output == UNTOUCHED * len(output)
+
+
+def schoolbook(a, b, q):
+    n, product = len(a), [0] * (2 * len(a))
+    for i, x in enumerate(a):
+        product[i : i + n] = [sum_ + x * y for sum_, y in zip(product[i : i + n], b, strict=True)]
+    return [(product[i] - product[n + i]) % q for i in range(n)]

@@ -26,7 +26,8 @@ from litepqc_programs._codec import (
 )
 from litepqc_programs._compiler import Compiled, compile_program
 from litepqc_programs._control import attempts, declassify, differs, select, stop_if
-from litepqc_programs._graph import CompileError, Program, program
+from litepqc_programs._errors import CompileError
+from litepqc_programs._graph import Program, program
 from litepqc_programs._ring import ML_DSA_RING, ML_KEM_RING, Ring
 from litepqc_programs._vectors import (
     Condition,

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from litepqc._catalog.interface import ARGUMENT_SHIFT, GRANULE, SCRATCH, SCRATCH_BYTES
-from litepqc_programs._graph import Graph, Op, Space, Span, Value, require
+from litepqc_programs._errors import require
+from litepqc_programs._graph import Graph, Op, Space, Span, Value
 from litepqc_programs._order import Order
 
 _SCRATCH_UNIT = 32

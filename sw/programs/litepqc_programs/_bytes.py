@@ -9,17 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from litepqc._catalog.interface import ARGUMENTS, Opcode
-from litepqc_programs._graph import (
-    Argument,
-    CompileError,
-    Guard,
-    Op,
-    Space,
-    Span,
-    Value,
-    graph,
-    require,
-)
+from litepqc_programs._errors import CompileError, require
+from litepqc_programs._graph import Argument, Guard, Op, Space, Span, Value, graph
 
 _TAIL_BYTES = 4
 _SEED_BYTES = 64  # The inlet fetches this much while the sponge is still busy.

@@ -2,7 +2,8 @@
 
 from litepqc._catalog.interface import Opcode
 from litepqc_programs._bytes import Bytes, Encoded, Stream, scratch
-from litepqc_programs._graph import graph, require
+from litepqc_programs._errors import require
+from litepqc_programs._graph import graph
 from litepqc_programs._vectors import Condition, Poly, Vector, granules, new_poly
 
 _MAP_BYTES = 32

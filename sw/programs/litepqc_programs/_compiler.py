@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from litepqc._catalog.instructions import encode
 from litepqc._catalog.interface import WORDS, Opcode
 from litepqc_programs._allocate import Lives, Step
-from litepqc_programs._graph import Argument, CompileError, Graph, Op, Program, require
+from litepqc_programs._check import Meaning
+from litepqc_programs._errors import CompileError, require
+from litepqc_programs._graph import Argument, Graph, Op, Program
 from litepqc_programs._order import Order, order, worth_keeping
 from litepqc_programs._ring import R
 from litepqc_programs._schedule import schedule
@@ -50,9 +52,14 @@ def compile_program(program: Program, shape: Shape = _DEFAULT) -> Compiled:
     arguments = tuple(graph.arguments.values())
     table = ring.table if graph.table and graph.table.writers else []
     require(len(table) <= shape.twiddles, f"{len(table)} {TWIDDLES} do not fit the table")
+    meaning = Meaning(graph)
     fuse(graph)
+    too_long = f"the program has more than the {shape.program_words} words that the engine holds"
+    require(sum(WORDS[op.opcode] for op in graph.ops) <= shape.program_words, too_long)
     plan = min(_plans(graph, shape), key=lambda plan: plan.cycles)
     words = _words(graph, plan)
+    meaning.check(words, plan.coefficients)
+    require(len(words) <= shape.program_words, too_long)
     return Compiled(
         name=program.name,
         words=tuple(words),

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from litepqc._catalog.interface import Opcode, Result
 from litepqc_programs._bytes import Bytes, Counted, Digest, Encoded, Stream, scratch
-from litepqc_programs._graph import CompileError, Op, Space, graph, require
+from litepqc_programs._errors import CompileError, require
+from litepqc_programs._graph import Op, Space, graph
 from litepqc_programs._vectors import Condition, Vector
 
 Classified = TypeVar("Classified", Bytes, Vector, Condition)

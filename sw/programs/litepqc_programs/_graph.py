@@ -7,11 +7,8 @@ from enum import Enum, auto
 from functools import cached_property
 
 from litepqc._catalog.interface import Opcode
+from litepqc_programs._errors import CompileError
 from litepqc_programs._ring import Ring
-
-
-class CompileError(Exception):
-    """The program breaks a rule of the language, or does not fit the engine."""
 
 
 class Space(Enum):
@@ -85,6 +82,7 @@ class Op:
     writes: dict[str, Span]
     guard: Guard | None = None
     checks: tuple["Op", ...] = ()  # the operations whose flag this one looks at
+    varies: bool = False  # Its result differs from one attempt to the next.
 
     @property
     def raises(self) -> bool:
@@ -122,11 +120,6 @@ class Op:
             if any(span.overlaps(written) for written in writer.writes.values())
         )
         return list(dict.fromkeys([*writers, *self.checks]))
-
-    @cached_property
-    def varies(self) -> bool:
-        """Whether its result differs from one attempt to the next."""
-        return bool(self.operands.get("counted")) or any(op.varies for op in self.needs)
 
 
 @dataclass
@@ -180,8 +173,3 @@ def graph() -> Graph:
         return TRACED.get()
     except LookupError:
         raise CompileError("this can be used only inside a program") from None
-
-
-def require(condition: object, otherwise: str) -> None:
-    if not condition:
-        raise CompileError(otherwise)

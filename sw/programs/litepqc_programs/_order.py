@@ -7,7 +7,6 @@ the same in every attempt is made before the loop if it is to be kept, and other
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cache
 
 from litepqc._catalog.interface import Opcode
 from litepqc_programs._graph import Graph, Op, Space, Value
@@ -45,15 +44,13 @@ class _Walk:
         self.done: set[Op] = set()
         self.wanted: set[Op] = set()
         self.users: dict[Op, list[Op]] = defaultdict(list)
+        self.depth: dict[Op, int] = {}
         for op in graph.ops:
+            self.depth[op] = 1 + max((self.depth[source] for source in op.needs), default=0)
             for source in op.needs:
                 self.users[source].append(op)
-        self.depth = cache(self._depth)
-        for op in graph.ops:
-            self.depth(op)  # In this order it never recurses far.
-
-    def _depth(self, op: Op) -> int:
-        return 1 + max(map(self.depth, op.needs), default=0)
+        for users in self.users.values():
+            users.sort(key=lambda user: len(user.results(Space.POLYS)))
 
     def finish(self, roots: list[Op]) -> None:
         self.wanted = closure(roots, self.done)
@@ -69,14 +66,12 @@ class _Walk:
             waits = op.hashes and source.opcode is Opcode.ROUND and self.shares_sources(source)
             for first in self.sources([source]) if waits else [source]:
                 self.need(first)
-        if op not in self.done:
-            emitted = []
-            for member in members:
-                emitted += [*(source for source in member.needs if source not in self.done), member]
-                self.done.update(emitted)
-            self.ops += emitted
-            for last in emitted:
-                self.use_up(last)
+        emitted: list[Op] = []
+        for member in members if op not in self.done else ():
+            emitted += [*(source for source in member.needs if source not in self.done), member]
+            self.done.update(emitted)
+        self.ops += emitted
+        self.use_up(emitted)
 
     def sources(self, ops: list[Op]) -> list[Op]:
         """What they need. Several polynomials for one instruction come deepest first."""
@@ -84,7 +79,7 @@ class _Walk:
             source
             for op in ops
             for source in (
-                op.needs if op.checks else sorted(op.needs, key=lambda s: -self.depth(s))
+                op.needs if op.checks else sorted(op.needs, key=lambda s: -self.depth[s])
             )
             if source not in ops
         ]
@@ -101,13 +96,17 @@ class _Walk:
     def shares_sources(self, op: Op) -> bool:
         return all(len(self.users[source]) > 1 for source in op.needs)
 
-    def use_up(self, source: Op) -> None:
-        """Run the users of a result that can run, unless they take more memory than they free."""
-        for op in sorted(self.users[source], key=lambda user: len(user.results(Space.POLYS))):
-            ready = op in self.wanted and self.done.issuperset(op.needs)
-            if ready and not op.hashes and not op.waits and op not in self.done:
-                if not op.results(Space.POLYS) or any(self.is_last(op, s) for s in op.needs):
-                    self.need(op)
+    def use_up(self, sources: list[Op]) -> None:
+        """Run the users of results that can run, unless they take more memory than they free."""
+        open_ = [user for source in sources for user in self.users[source]][::-1]
+        while open_:
+            op = open_.pop()
+            ready = op in self.wanted and op not in self.done and self.done.issuperset(op.needs)
+            frees = not op.results(Space.POLYS) or any(self.is_last(op, s) for s in op.needs)
+            if ready and frees and not op.hashes and not op.waits:
+                self.ops.append(op)
+                self.done.add(op)
+                open_ += self.users[op][::-1]
 
     def is_last(self, op: Op, source: Op) -> bool:
         others = (user for user in self.users[source] if user is not op)

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import isqrt
 
 from litepqc._catalog.interface import GRANULE
+from litepqc_programs._errors import require
 
 R = 1 << 32  # The engine's multipliers divide by this.
 
@@ -21,14 +23,13 @@ class Ring:
     zeta: int | None = None
 
     def __post_init__(self) -> None:
-        if self.n.bit_count() != 1 or self.n < GRANULE:
-            raise ValueError(f"n must be a power of two from {GRANULE} up, not {self.n}")
-        if not 2 < self.q < R or any(self.q % d == 0 for d in range(2, int(self.q**0.5) + 1)):
-            raise ValueError(f"q must be an odd prime below 2^32, not {self.q}")
-        if self.q % self.n != 1:
-            raise ValueError(f"there is no transform, since {self.n} does not divide {self.q} - 1")
-        if pow(self.root, 1 << self.layers, self.q) != self.q - 1:
-            raise ValueError(f"{self.zeta} is no primitive root of order {2 << self.layers}")
+        q, n = self.q, self.n
+        require(n.bit_count() == 1 and n >= GRANULE, f"n must be a power of two from {GRANULE} up")
+        prime = 2 < q < R and all(q % d for d in range(2, isqrt(q) + 1))
+        require(prime, f"q must be an odd prime below 2^32, not {q}")
+        require(q % n == 1, f"there is no transform, since {n} does not divide {q} - 1")
+        primitive = pow(self.root, 1 << self.layers, q) == q - 1
+        require(primitive, f"{self.zeta} is no primitive root of order {2 << self.layers}")
 
     @property
     def pairs(self) -> bool:

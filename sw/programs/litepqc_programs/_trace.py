@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 
 from litepqc._catalog.interface import GRANULE, Opcode, Result
 from litepqc_programs._bytes import declare
-from litepqc_programs._graph import TRACED, Argument, Graph, Op, Program, Space, Value, require
+from litepqc_programs._errors import require
+from litepqc_programs._graph import TRACED, Argument, Graph, Op, Program, Space, Value
 from litepqc_programs._ring import R, built_in_position
 
 TWIDDLES = "twiddles"  # the last argument of a program whose ring is not built in
@@ -30,6 +31,8 @@ def trace(program: Program) -> Graph:
     require(graph.loop is None or retries, "attempts() needs a retry_if()")
     live = closure(op for op in graph.ops if op.has_effect)
     _keep_only(graph, live)
+    for op in graph.ops:
+        op.varies = "counted" in op.operands or any(source.varies for source in op.needs)
     uses = Counter(check for op in graph.ops for check in set(op.checks))
     require(all(uses[op] == 1 for op in graph.ops if op.raises), "use each condition exactly once")
     return graph
@@ -40,6 +43,8 @@ def _load_table(graph: Graph, table: Value) -> None:
     source = declare(Argument(TWIDDLES, length, output=False, secret=False, optional=False))
     operands = {"to_table": 1, "bits": 32, "stride": 32, "length": length, "count": count}
     graph.add(Opcode.DECODE, {"address": source[:]}, {"table": table[:]}, **operands)
+    graph.ops.insert(0, graph.ops.pop())
+    graph.loop = None if graph.loop is None else graph.loop + 1
 
 
 def closure(ops: Iterable[Op], done: Collection[Op] = ()) -> set[Op]:

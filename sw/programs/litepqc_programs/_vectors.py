@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from litepqc._catalog.interface import GRANULE, Opcode
-from litepqc_programs._graph import CompileError, Op, Space, Span, Value, graph, require
+from litepqc_programs._errors import CompileError, require
+from litepqc_programs._graph import Op, Space, Span, Value, graph
 from litepqc_programs._ring import R, built_in_position
 
 
