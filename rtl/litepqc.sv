@@ -1,5 +1,5 @@
 // The LitePQC engine. docs/design/architecture.md explains it, and
-// docs/reference/registers.md lists its commands.
+// docs/reference/registers.md lists its registers.
 //
 // One clock, and a synchronous reset after which the engine is busy while it clears its memories.
 // Both ports are classic Wishbone with word addresses and little-endian bytes. The master also
@@ -7,12 +7,14 @@
 module litepqc
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
-  import litepqc_ntt_pkg::index_t;
+  import litepqc_programs_pkg::*;
 #(
-    parameter int Lanes        = 4,      // 1, 2, 4 or 8
-    parameter int Width        = 32,     // bits in a coefficient, 12 to 32
-    parameter int Coefficients = 16384,  // a power of two, 1024 to 32768
-    parameter int Twiddles     = 4096    // a power of two, 512 to 16384
+    parameter int          Lanes        = 8,      // 1, 2, 4 or 8
+    parameter int          Width        = 32,     // bits in a coefficient, 12 to 32
+    parameter int          Coefficients = 16384,  // a power of two, 1024 to 32768
+    parameter int          Twiddles     = 4096,   // a power of two, 512 to 16384
+    parameter logic [31:0] Programs     = '1,     // bit i: build program i in, if it fits this size
+    parameter int          ProgramWords = 1024    // of a loaded program: a power of two, 64 to 16384
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
@@ -54,55 +56,150 @@ module litepqc
   if (!power_of_two(Twiddles, 512, 16384)) begin : gen_bad_twiddles
     $fatal(1, "Twiddles must be a power of two from 512 to 16384");
   end
+  if (!power_of_two(ProgramWords, 64, 16384)) begin : gen_bad_program_words
+    $fatal(1, "ProgramWords must be a power of two from 64 to 16384");
+  end
 
-  logic zeroize, push, pop, queued, queue_empty, halted, short_decode;
-  logic dispatch_busy, stream_busy, lanes_busy, sponge_busy, codec_busy;
-  logic start_stream, start_lanes, wipe, wiping;
-  logic [5:0] written_register;
-  logic [3:0] queued_operand, dispatch_error, stream_error, stream_flags, lanes_flags;
+  function automatic logic [31:0] programs_that_fit();
+    logic [31:0] fit = '0;
+    for (int i = 0; i < BuiltInPrograms; i++) begin
+      fit[i] = ProgramWidth[i] <= Width && ProgramCoefficients[i] <= Coefficients;
+    end
+    return fit;
+  endfunction
+
+  localparam logic [31:0] BuiltIn = Programs & programs_that_fit();
+
+  // From the registers.
+  logic zeroize, halted, push, append, forget_program, write_address, write_length;
+  logic [$clog2(Arguments)-1:0] written_argument;
+  logic [3:0] flags;
+  word_t written;
+
+  // From the queue and the arguments.
+  logic queued, queue_empty;
   logic [9:0] free;
-  word_t written_data, queued_data;
-  job_t job;
+  logic [Arguments-1:0] given;
+  word_t queued_word, argument_address, argument_length;
 
-  logic store, store_table, fetch, fetch_grant, fetch_valid;
-  index_t store_row, fetch_row;
-  logic [2*Lanes-1:0][Width-1:0] store_data, fetch_data;
+  // From the sequencer.
+  logic sequencer_busy, running, ending, pop, program_full, instruction_valid, wipe_after_program;
+  logic forget_ring, forget_tag, forget_arguments;
+  logic [3:0] sequencer_error, result, lower_flags;
+  logic [9:0] attempts;
+  logic [15:0] counter;
+  instruction_t instruction;
+
+  // From dispatch.
+  logic instruction_ready, idle, flow_start, wipe;
+  logic [3:0] dispatch_error;
+  logic [$clog2(Arguments)-1:0] argument;
+  flow_job_t flow;
+  units_t start;
+  jobs_t jobs;
+
+  // From the datapath.
+  logic wiping, unfilled;
+  logic [3:0] datapath_error, raise_flags, working;
+  units_t busy;
 
   litepqc_registers #(
       .Capability('{
           lanes: 4'(Lanes),
           width: 6'(Width),
           coefficients: 5'($clog2(Coefficients)),
-          twiddles: 5'($clog2(Twiddles))
-      })
+          twiddles: 4'($clog2(Twiddles)),
+          program_words: 4'($clog2(ProgramWords)),
+          default: '0
+      }),
+      .Programs(BuiltIn)
   ) u_registers (
-      .zeroize_o   (zeroize),
-      .push_o      (push),
-      .register_o  (written_register),
-      .data_o      (written_data),
-      .free_i      (free),
-      .busy_i      (!queue_empty || dispatch_busy || stream_busy || lanes_busy),
-      .short_i     (short_decode),
-      .error_i     (stream_error != 0 ? stream_error : dispatch_error),
-      .halted_o    (halted),
-      .flags_i     (stream_flags | lanes_flags),
-      .units_busy_i({wbm_cyc_o, lanes_busy && !wiping, codec_busy, sponge_busy}),
+      .zeroize_o       (zeroize),
+      .data_o          (written),
+      .push_o          (push),
+      .free_i          (free),
+      .append_o        (append),
+      .program_full_i  (program_full),
+      .forget_program_o(forget_program),
+      .write_address_o (write_address),
+      .write_length_o  (write_length),
+      .argument_o      (written_argument),
+      .busy_i          (!queue_empty || sequencer_busy || !idle),
+      .running_i       (running),
+      .unfilled_i      (unfilled),
+      .result_i        (result),
+      .attempts_i      (attempts),
+      .forget_tag_i    (forget_tag),
+      .error_i         (datapath_error != 0 ? datapath_error : dispatch_error | sequencer_error),
+      .halted_o        (halted),
+      .raise_flags_i   (raise_flags),
+      .lower_flags_i   (lower_flags),
+      .flags_o         (flags),
+      .units_busy_i    (working),
       .*
   );
 
   litepqc_queue #(
-      .Width(36),
+      .Width(32),
       .Depth(QueueWords)
   ) u_queue (
       .clk_i,
       .rst_i  (zeroize),
       .push_i (push),
-      .data_i ({4'(written_register - RegCommand), written_data}),
+      .data_i (written),
       .free_o (free),
       .empty_o(queue_empty),
       .valid_o(queued),
-      .data_o ({queued_operand, queued_data}),
+      .data_o (queued_word),
       .pop_i  (pop)
+  );
+
+  litepqc_arguments u_arguments (
+      .clk_i,
+      .clear_i        (zeroize || forget_arguments),
+      .write_address_i(write_address),
+      .write_length_i (write_length),
+      .write_number_i (written_argument),
+      .data_i         (written),
+      .given_o        (given),
+      .number_i       (argument),
+      .address_o      (argument_address),
+      .length_o       (argument_length)
+  );
+
+  litepqc_sequencer #(
+      .Programs    (BuiltIn),
+      .ProgramWords(ProgramWords)
+  ) u_sequencer (
+      .clk_i,
+      .rst_i             (zeroize),
+      .busy_o            (sequencer_busy),
+      .running_o         (running),
+      .halted_i          (halted),
+      .ending_o          (ending),
+      .error_o           (sequencer_error),
+      .result_o          (result),
+      .attempts_o        (attempts),
+      .counter_o         (counter),
+      .flags_i           (flags),
+      .lower_flags_o     (lower_flags),
+      .forget_ring_o     (forget_ring),
+      .forget_tag_o      (forget_tag),
+      .forget_arguments_o(forget_arguments),
+      .forget_program_i  (forget_program),
+      .append_i          (append),
+      .appended_i        (written),
+      .program_full_o    (program_full),
+      .queue_valid_i     (queued),
+      .queue_ready_o     (pop),
+      .queue_word_i      (queued_word),
+      .valid_o           (instruction_valid),
+      .ready_i           (instruction_ready),
+      .words_o           (instruction),
+      .start_i           (flow_start),
+      .job_i             (flow),
+      .idle_i            (idle),
+      .wipe_o            (wipe_after_program)
   );
 
   litepqc_dispatch #(
@@ -111,70 +208,48 @@ module litepqc
       .Twiddles    (Twiddles)
   ) u_dispatch (
       .clk_i,
-      .rst_i         (zeroize),
-      .valid_i       (queued),
-      .register_i    (RegCommand | 6'(queued_operand)),
-      .data_i        (queued_data),
-      .pop_o         (pop),
-      .halted_i      (halted),
-      .error_o       (dispatch_error),
-      .busy_o        (dispatch_busy),
-      .job_o         (job),
-      .start_stream_o(start_stream),
-      .start_lanes_o (start_lanes),
-      .wipe_o        (wipe),
-      .stream_busy_i (stream_busy),
-      .lanes_busy_i  (lanes_busy),
-      .wiping_i      (wiping)
+      .rst_i             (zeroize),
+      .valid_i           (instruction_valid),
+      .ready_o           (instruction_ready),
+      .words_i           (instruction),
+      .halted_i          (halted || ending),
+      .error_o           (dispatch_error),
+      .idle_o            (idle),
+      .in_program_i      (running),
+      .forget_ring_i     (forget_ring),
+      .counter_i         (counter),
+      .flags_i           (flags),
+      .given_i           (given),
+      .argument_o        (argument),
+      .argument_address_i(argument_address),
+      .argument_length_i (argument_length),
+      .flow_start_o      (flow_start),
+      .flow_o            (flow),
+      .start_o           (start),
+      .jobs_o            (jobs),
+      .busy_i            (busy),
+      .wipe_i            (wipe_after_program),
+      .wipe_o            (wipe),
+      .wiping_i          (wiping)
   );
 
-  litepqc_stream #(
-      .Lanes(Lanes),
-      .Width(Width)
-  ) u_stream (
-      .clear_i      (zeroize || wipe),
-      .start_i      (start_stream),
-      .job_i        (job),
-      .busy_o       (stream_busy),
-      .sponge_busy_o(sponge_busy),
-      .codec_busy_o (codec_busy),
-      .short_o      (short_decode),
-      .error_o      (stream_error),
-      .flags_o      (stream_flags),
-      .store_o      (store),
-      .store_table_o(store_table),
-      .store_row_o  (store_row),
-      .store_data_o (store_data),
-      .fetch_o      (fetch),
-      .fetch_row_o  (fetch_row),
-      .fetch_grant_i(fetch_grant),
-      .fetch_valid_i(fetch_valid),
-      .fetch_data_i (fetch_data),
-      .*
-  );
-
-  litepqc_ntt_core #(
+  litepqc_datapath #(
       .Lanes       (Lanes),
       .Width       (Width),
       .Coefficients(Coefficients),
       .Twiddles    (Twiddles)
-  ) u_ntt_core (
-      .clk_i,
+  ) u_datapath (
       .rst_i        (zeroize),
-      .start_i      (start_lanes),
-      .job_i        (job),
       .wipe_i       (wipe),
-      .busy_o       (lanes_busy),
       .wiping_o     (wiping),
-      .flags_o      (lanes_flags),
-      .store_i      (store),
-      .store_table_i(store_table),
-      .store_row_i  (store_row),
-      .store_data_i (store_data),
-      .fetch_i      (fetch),
-      .fetch_row_i  (fetch_row),
-      .fetch_grant_o(fetch_grant),
-      .fetch_valid_o(fetch_valid),
-      .fetch_data_o (fetch_data)
+      .start_i      (start),
+      .jobs_i       (jobs),
+      .busy_o       (busy),
+      .long_bursts_i(running),
+      .error_o      (datapath_error),
+      .flags_o      (raise_flags),
+      .unfilled_o   (unfilled),
+      .working_o    (working),
+      .*
   );
 endmodule

@@ -96,394 +96,311 @@ package litepqc_interface_pkg;
     logic idle;
   } interrupt_t;
 
-  // The words of an instruction, read as each kind.
+  typedef logic [LongestInstruction-1:0][31:0] instruction_t;
 
   typedef struct packed {
-    logic [31:0] reciprocal;
     logic [31:0] modulus;
-    logic [25:0] reserved_6;
-    logic [5:0] opcode;
-  } ring_op_t;
+    logic [31:0] reciprocal;
+  } ring_operands_t;
 
   typedef struct packed {
-    logic [25:0] reserved_6;
-    logic [5:0] opcode;
-  } wipe_op_t;
-
-  typedef struct packed {
-    logic [31:0] tail;
-    logic [31:0] length;
-    logic [31:0] address;
-    logic [5:0] reserved_26;
-    logic [7:0] suffix;
-    logic counted;
-    logic whole;
-    logic [4:0] rate;
-    logic [2:0] tail_bytes;
-    logic finish;
     logic start;
-    logic [5:0] opcode;
-  } absorb_op_t;
-
-  typedef struct packed {
-    logic [31:0] length;
-    logic [31:0] address;
-    logic [15:0] reserved_16;
-    logic [1:0] flag;
-    logic [4:0] reserved_9;
-    logic compare;
-    logic [1:0] reserved_6;
-    logic [5:0] opcode;
-  } squeeze_op_t;
-
-  typedef struct packed {
-    logic [31:0] address;
-    logic [5:0] reserved_26;
-    logic [7:0] position;
-    logic [1:0] reserved_16;
+    logic finish;
+    logic [2:0] tail_bytes;
     logic [4:0] rate;
-    logic [4:0] reserved_6;
-    logic [5:0] opcode;
-  } load_op_t;
-
-  typedef struct packed {
+    logic whole;
+    logic counted;
+    logic [7:0] suffix;
     logic [31:0] address;
-    logic [25:0] reserved_6;
-    logic [5:0] opcode;
-  } store_op_t;
-
-  typedef struct packed {
-    logic [31:0] address;
-    logic [31:0] bound;
-    logic [31:0] offset;
     logic [31:0] length;
-    logic [10:0] count;
-    logic [10:0] reserved_42;
-    logic [9:0] d;
-    logic reserved_31;
-    logic [5:0] stride;
-    logic [1:0] reserved_23;
-    logic [5:0] bits;
-    logic reserved_16;
-    logic [1:0] flag;
-    logic to_table;
-    logic partial;
-    logic resume;
-    logic check;
-    logic reject;
-    logic binomial;
-    logic flip;
-    logic negate;
-    logic [5:0] opcode;
-  } decode_op_t;
+    logic [31:0] tail;
+  } absorb_operands_t;
 
   typedef struct packed {
-    logic [31:0] bound;
-    logic [31:0] offset;
-    logic [31:0] length;
-    logic [10:0] count;
-    logic [10:0] reserved_42;
-    logic [9:0] d;
-    logic reserved_31;
-    logic [5:0] stride;
-    logic [1:0] reserved_23;
-    logic [5:0] bits;
-    logic reserved_16;
-    logic [1:0] flag;
-    logic to_table;
-    logic partial;
-    logic resume;
-    logic check;
-    logic reject;
-    logic binomial;
-    logic flip;
-    logic negate;
-    logic [5:0] opcode;
-  } sample_op_t;
-
-  typedef struct packed {
-    logic [31:0] offset;
-    logic [31:0] address;
-    logic [10:0] count;
-    logic reserved_52;
-    logic [9:0] a;
-    logic [18:0] reserved_23;
-    logic [5:0] bits;
-    logic reserved_16;
-    logic [1:0] flag;
-    logic [4:0] reserved_9;
     logic compare;
-    logic flip;
-    logic negate;
-    logic [5:0] opcode;
-  } encode_op_t;
+    logic [1:0] flag;
+    logic [31:0] address;
+    logic [31:0] length;
+  } squeeze_operands_t;
 
   typedef struct packed {
-    logic [31:0] offset;
-    logic [10:0] count;
-    logic reserved_52;
-    logic [9:0] a;
-    logic [18:0] reserved_23;
+    logic [4:0] rate;
+    logic [7:0] position;
+    logic [31:0] address;
+  } load_operands_t;
+
+  typedef struct packed {
+    logic [31:0] address;
+  } store_operands_t;
+
+  typedef struct packed {
+    logic negate;
+    logic flip;
+    logic binomial;
+    logic reject;
+    logic check;
+    logic resume;
+    logic partial;
+    logic to_table;
+    logic [1:0] flag;
     logic [5:0] bits;
-    logic [8:0] reserved_8;
-    logic flip;
+    logic [5:0] stride;
+    logic [9:0] d;
+    logic [10:0] count;
+    logic [31:0] length;
+    logic [31:0] offset;
+    logic [31:0] bound;
+    logic [31:0] address;
+  } decode_operands_t;
+
+  typedef struct packed {
     logic negate;
-    logic [5:0] opcode;
-  } feed_op_t;
-
-  typedef struct packed {
-    logic [19:0] reserved_76;
-    logic [11:0] root;
-    logic [1:0] reserved_62;
-    logic [9:0] b;
-    logic [9:0] a;
+    logic flip;
+    logic binomial;
+    logic reject;
+    logic check;
+    logic resume;
+    logic partial;
+    logic to_table;
+    logic [1:0] flag;
+    logic [5:0] bits;
+    logic [5:0] stride;
     logic [9:0] d;
     logic [10:0] count;
-    logic [4:0] reserved_16;
-    logic [3:0] layers;
-    logic built_in;
-    logic [3:0] reserved_7;
+    logic [31:0] length;
+    logic [31:0] offset;
+    logic [31:0] bound;
+  } sample_operands_t;
+
+  typedef struct packed {
+    logic negate;
+    logic flip;
+    logic compare;
+    logic [1:0] flag;
+    logic [5:0] bits;
+    logic [9:0] a;
+    logic [10:0] count;
+    logic [31:0] address;
+    logic [31:0] offset;
+  } encode_operands_t;
+
+  typedef struct packed {
+    logic negate;
+    logic flip;
+    logic [5:0] bits;
+    logic [9:0] a;
+    logic [10:0] count;
+    logic [31:0] offset;
+  } feed_operands_t;
+
+  typedef struct packed {
     logic inverse;
-    logic [5:0] opcode;
-  } ntt_op_t;
-
-  typedef struct packed {
-    logic [1:0] reserved_62;
-    logic [9:0] b;
-    logic [9:0] a;
-    logic [9:0] d;
-    logic [10:0] count;
-    logic [8:0] reserved_12;
     logic built_in;
-    logic from_table;
-    logic swap;
-    logic pairs;
-    logic subtract;
-    logic accumulate;
-    logic [5:0] opcode;
-  } multiply_op_t;
-
-  typedef struct packed {
-    logic [31:0] offset;
-    logic [31:0] factor;
-    logic [11:0] reserved_52;
-    logic [9:0] a;
-    logic [9:0] d;
+    logic [3:0] layers;
     logic [10:0] count;
-    logic [14:0] reserved_6;
-    logic [5:0] opcode;
-  } scale_op_t;
-
-  typedef struct packed {
-    logic [31:0] factor;
-    logic [1:0] reserved_62;
+    logic [9:0] d;
+    logic [9:0] a;
     logic [9:0] b;
-    logic [9:0] a;
-    logic [9:0] d;
-    logic [10:0] count;
-    logic [12:0] reserved_8;
+    logic [11:0] root;
+  } ntt_operands_t;
+
+  typedef struct packed {
+    logic accumulate;
     logic subtract;
-    logic reserved_6;
-    logic [5:0] opcode;
-  } add_op_t;
-
-  typedef struct packed {
-    logic [31:0] bias;
-    logic [31:0] offset;
-    logic [31:0] factor;
-    logic [11:0] reserved_52;
-    logic [9:0] a;
+    logic pairs;
+    logic swap;
+    logic from_table;
+    logic built_in;
+    logic [10:0] count;
     logic [9:0] d;
-    logic [10:0] count;
-    logic [8:0] reserved_12;
-    logic [5:0] shift;
-    logic [5:0] opcode;
-  } round_op_t;
-
-  typedef struct packed {
-    logic [31:0] bias;
-    logic [31:0] offset;
-    logic [31:0] factor;
-    logic [11:0] reserved_52;
     logic [9:0] a;
-    logic [9:0] reserved_32;
+    logic [9:0] b;
+  } multiply_operands_t;
+
+  typedef struct packed {
     logic [10:0] count;
-    logic [4:0] reserved_16;
-    logic [1:0] flag;
-    logic [1:0] reserved_12;
+    logic [9:0] d;
+    logic [9:0] a;
+    logic [31:0] factor;
+    logic [31:0] offset;
+  } scale_operands_t;
+
+  typedef struct packed {
+    logic subtract;
+    logic [10:0] count;
+    logic [9:0] d;
+    logic [9:0] a;
+    logic [9:0] b;
+    logic [31:0] factor;
+  } add_operands_t;
+
+  typedef struct packed {
     logic [5:0] shift;
-    logic [5:0] opcode;
-  } test_op_t;
+    logic [10:0] count;
+    logic [9:0] d;
+    logic [9:0] a;
+    logic [31:0] factor;
+    logic [31:0] offset;
+    logic [31:0] bias;
+  } round_operands_t;
 
   typedef struct packed {
-    logic [31:0] target;
-    logic [31:0] length;
+    logic [5:0] shift;
+    logic [1:0] flag;
+    logic [10:0] count;
+    logic [9:0] a;
+    logic [31:0] factor;
+    logic [31:0] offset;
+    logic [31:0] bias;
+  } test_operands_t;
+
+  typedef struct packed {
     logic [31:0] address;
-    logic [25:0] reserved_6;
-    logic [5:0] opcode;
-  } copy_op_t;
+    logic [31:0] length;
+    logic [31:0] target;
+  } copy_operands_t;
 
   typedef struct packed {
+    logic [1:0] flag;
+    logic [31:0] address;
+    logic [31:0] length;
+    logic [31:0] target;
     logic [31:0] other;
-    logic [31:0] target;
-    logic [31:0] length;
-    logic [31:0] address;
-    logic [15:0] reserved_16;
-    logic [1:0] flag;
-    logic [7:0] reserved_6;
-    logic [5:0] opcode;
-  } select_op_t;
+  } select_operands_t;
 
   typedef struct packed {
-    logic [31:0] target;
-    logic [31:0] address;
-    logic [11:0] reserved_20;
-    logic [3:0] maps;
-    logic [1:0] flag;
     logic [7:0] most;
-    logic [5:0] opcode;
-  } pack_op_t;
-
-  typedef struct packed {
-    logic [31:0] target;
-    logic [31:0] address;
-    logic [11:0] reserved_20;
-    logic [3:0] maps;
     logic [1:0] flag;
-    logic [7:0] most;
-    logic [5:0] opcode;
-  } unpack_op_t;
+    logic [3:0] maps;
+    logic [31:0] address;
+    logic [31:0] target;
+  } pack_operands_t;
 
   typedef struct packed {
-    logic [31:0] length;
+    logic [7:0] most;
+    logic [1:0] flag;
+    logic [3:0] maps;
     logic [31:0] address;
-    logic [18:0] reserved_13;
+    logic [31:0] target;
+  } unpack_operands_t;
+
+  typedef struct packed {
     logic [6:0] weight;
-    logic [5:0] opcode;
-  } ball_op_t;
+    logic [31:0] address;
+    logic [31:0] length;
+  } ball_operands_t;
 
   typedef struct packed {
-    logic [15:0] reserved_16;
     logic [7:0] number;
-    logic [1:0] reserved_6;
-    logic [5:0] opcode;
-  } run_op_t;
+  } run_operands_t;
 
   typedef struct packed {
-    logic [15:0] reserved_16;
-    logic [3:0] result;
     logic [3:0] mask;
-    logic [1:0] reserved_6;
-    logic [5:0] opcode;
-  } stop_op_t;
+    logic [3:0] result;
+  } stop_operands_t;
 
   typedef struct packed {
-    logic [5:0] reserved_58;
-    logic [9:0] limit;
-    logic [9:0] reserved_38;
+    logic [3:0] mask;
+    logic [3:0] result;
+    logic [13:0] distance;
     logic [5:0] step;
-    logic [13:0] distance;
-    logic [1:0] reserved_16;
-    logic [3:0] result;
-    logic [3:0] mask;
-    logic [1:0] reserved_6;
-    logic [5:0] opcode;
-  } retry_op_t;
+    logic [9:0] limit;
+  } retry_operands_t;
 
   typedef struct packed {
-    logic [13:0] distance;
-    logic [5:0] reserved_12;
-    logic given;
     logic [2:0] argument;
-    logic [1:0] reserved_6;
-    logic [5:0] opcode;
-  } skip_op_t;
+    logic given;
+    logic [13:0] distance;
+  } skip_operands_t;
 
+  // An instruction's words, read as each kind of instruction.
   typedef struct packed {
-    ring_op_t as_ring;
-    wipe_op_t as_wipe;
-    absorb_op_t as_absorb;
-    squeeze_op_t as_squeeze;
-    load_op_t as_load;
-    store_op_t as_store;
-    decode_op_t as_decode;
-    sample_op_t as_sample;
-    encode_op_t as_encode;
-    feed_op_t as_feed;
-    ntt_op_t as_ntt;
-    multiply_op_t as_multiply;
-    scale_op_t as_scale;
-    add_op_t as_add;
-    round_op_t as_round;
-    test_op_t as_test;
-    copy_op_t as_copy;
-    select_op_t as_select;
-    pack_op_t as_pack;
-    unpack_op_t as_unpack;
-    ball_op_t as_ball;
-    run_op_t as_run;
-    stop_op_t as_stop;
-    retry_op_t as_retry;
-    skip_op_t as_skip;
-  } instruction_t;
+    ring_operands_t as_ring;
+    absorb_operands_t as_absorb;
+    squeeze_operands_t as_squeeze;
+    load_operands_t as_load;
+    store_operands_t as_store;
+    decode_operands_t as_decode;
+    sample_operands_t as_sample;
+    encode_operands_t as_encode;
+    feed_operands_t as_feed;
+    ntt_operands_t as_ntt;
+    multiply_operands_t as_multiply;
+    scale_operands_t as_scale;
+    add_operands_t as_add;
+    round_operands_t as_round;
+    test_operands_t as_test;
+    copy_operands_t as_copy;
+    select_operands_t as_select;
+    pack_operands_t as_pack;
+    unpack_operands_t as_unpack;
+    ball_operands_t as_ball;
+    run_operands_t as_run;
+    stop_operands_t as_stop;
+    retry_operands_t as_retry;
+    skip_operands_t as_skip;
+  } operands_t;
 
-  function automatic instruction_t read_as_each(logic [LongestInstruction-1:0][31:0] words);
-    instruction_t op;
-    op.as_ring = words[2:0];
-    op.as_wipe = words[0:0];
-    op.as_absorb = words[3:0];
-    op.as_squeeze = words[2:0];
-    op.as_load = words[1:0];
-    op.as_store = words[1:0];
-    op.as_decode = words[5:0];
-    op.as_sample = words[4:0];
-    op.as_encode = words[3:0];
-    op.as_feed = words[2:0];
-    op.as_ntt = words[2:0];
-    op.as_multiply = words[1:0];
-    op.as_scale = words[3:0];
-    op.as_add = words[2:0];
-    op.as_round = words[4:0];
-    op.as_test = words[4:0];
-    op.as_copy = words[3:0];
-    op.as_select = words[4:0];
-    op.as_pack = words[2:0];
-    op.as_unpack = words[2:0];
-    op.as_ball = words[2:0];
-    op.as_run = words[0:0];
-    op.as_stop = words[0:0];
-    op.as_retry = words[1:0];
-    op.as_skip = words[0:0];
+  function automatic operands_t read_as_each(instruction_t words);
+    operands_t op;
+    op.as_ring = {words[1][31:0], words[2][31:0]};
+    op.as_absorb = {words[0][6], words[0][7], words[0][10:8], words[0][15:11], words[0][16], words[0][17], words[0][25:18], words[1][31:0], words[2][31:0], words[3][31:0]};
+    op.as_squeeze = {words[0][8], words[0][15:14], words[1][31:0], words[2][31:0]};
+    op.as_load = {words[0][15:11], words[0][25:18], words[1][31:0]};
+    op.as_store = {words[1][31:0]};
+    op.as_decode = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][10], words[0][11], words[0][12], words[0][13], words[0][15:14], words[0][22:17], words[0][30:25], words[1][9:0], words[1][31:21], words[2][31:0], words[3][31:0], words[4][31:0], words[5][31:0]};
+    op.as_sample = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][10], words[0][11], words[0][12], words[0][13], words[0][15:14], words[0][22:17], words[0][30:25], words[1][9:0], words[1][31:21], words[2][31:0], words[3][31:0], words[4][31:0]};
+    op.as_encode = {words[0][6], words[0][7], words[0][8], words[0][15:14], words[0][22:17], words[1][19:10], words[1][31:21], words[2][31:0], words[3][31:0]};
+    op.as_feed = {words[0][6], words[0][7], words[0][22:17], words[1][19:10], words[1][31:21], words[2][31:0]};
+    op.as_ntt = {words[0][6], words[0][11], words[0][15:12], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20], words[2][11:0]};
+    op.as_multiply = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][10], words[0][11], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20]};
+    op.as_scale = {words[0][31:21], words[1][9:0], words[1][19:10], words[2][31:0], words[3][31:0]};
+    op.as_add = {words[0][7], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20], words[2][31:0]};
+    op.as_round = {words[0][11:6], words[0][31:21], words[1][9:0], words[1][19:10], words[2][31:0], words[3][31:0], words[4][31:0]};
+    op.as_test = {words[0][11:6], words[0][15:14], words[0][31:21], words[1][19:10], words[2][31:0], words[3][31:0], words[4][31:0]};
+    op.as_copy = {words[1][31:0], words[2][31:0], words[3][31:0]};
+    op.as_select = {words[0][15:14], words[1][31:0], words[2][31:0], words[3][31:0], words[4][31:0]};
+    op.as_pack = {words[0][13:6], words[0][15:14], words[0][19:16], words[1][31:0], words[2][31:0]};
+    op.as_unpack = {words[0][13:6], words[0][15:14], words[0][19:16], words[1][31:0], words[2][31:0]};
+    op.as_ball = {words[0][12:6], words[1][31:0], words[2][31:0]};
+    op.as_run = {words[0][15:8]};
+    op.as_stop = {words[0][11:8], words[0][15:12]};
+    op.as_retry = {words[0][11:8], words[0][15:12], words[0][31:18], words[1][5:0], words[1][25:16]};
+    op.as_skip = {words[0][10:8], words[0][11], words[0][31:18]};
     return op;
   endfunction
 
-  // Whether an instruction exists, may stand where it does, and has no reserved bit set.
-  `define LITEPQC_WELL_FORMED(op, in_program) ( \
-      (op.as_ring.opcode == OpRing && op.as_ring.reserved_6 == 0) || \
-      (op.as_wipe.opcode == OpWipe && op.as_wipe.reserved_6 == 0) || \
-      (op.as_absorb.opcode == OpAbsorb && op.as_absorb.reserved_26 == 0) || \
-      (op.as_squeeze.opcode == OpSqueeze && op.as_squeeze.reserved_16 == 0 && op.as_squeeze.reserved_9 == 0 && op.as_squeeze.reserved_6 == 0) || \
-      (op.as_load.opcode == OpLoad && op.as_load.reserved_26 == 0 && op.as_load.reserved_16 == 0 && op.as_load.reserved_6 == 0) || \
-      (op.as_store.opcode == OpStore && op.as_store.reserved_6 == 0) || \
-      (op.as_decode.opcode == OpDecode && op.as_decode.reserved_42 == 0 && op.as_decode.reserved_31 == 0 && op.as_decode.reserved_23 == 0 && op.as_decode.reserved_16 == 0) || \
-      (op.as_sample.opcode == OpSample && op.as_sample.reserved_42 == 0 && op.as_sample.reserved_31 == 0 && op.as_sample.reserved_23 == 0 && op.as_sample.reserved_16 == 0) || \
-      (op.as_encode.opcode == OpEncode && op.as_encode.reserved_52 == 0 && op.as_encode.reserved_23 == 0 && op.as_encode.reserved_16 == 0 && op.as_encode.reserved_9 == 0) || \
-      (op.as_feed.opcode == OpFeed && op.as_feed.reserved_52 == 0 && op.as_feed.reserved_23 == 0 && op.as_feed.reserved_8 == 0) || \
-      (op.as_ntt.opcode == OpNtt && op.as_ntt.reserved_76 == 0 && op.as_ntt.reserved_62 == 0 && op.as_ntt.reserved_16 == 0 && op.as_ntt.reserved_7 == 0) || \
-      (op.as_multiply.opcode == OpMultiply && op.as_multiply.reserved_62 == 0 && op.as_multiply.reserved_12 == 0) || \
-      (op.as_scale.opcode == OpScale && op.as_scale.reserved_52 == 0 && op.as_scale.reserved_6 == 0) || \
-      (op.as_add.opcode == OpAdd && op.as_add.reserved_62 == 0 && op.as_add.reserved_8 == 0 && op.as_add.reserved_6 == 0) || \
-      (op.as_round.opcode == OpRound && op.as_round.reserved_52 == 0 && op.as_round.reserved_12 == 0) || \
-      (op.as_test.opcode == OpTest && op.as_test.reserved_52 == 0 && op.as_test.reserved_32 == 0 && op.as_test.reserved_16 == 0 && op.as_test.reserved_12 == 0) || \
-      (op.as_copy.opcode == OpCopy && in_program && op.as_copy.reserved_6 == 0) || \
-      (op.as_select.opcode == OpSelect && in_program && op.as_select.reserved_16 == 0 && op.as_select.reserved_6 == 0) || \
-      (op.as_pack.opcode == OpPack && in_program && op.as_pack.reserved_20 == 0) || \
-      (op.as_unpack.opcode == OpUnpack && in_program && op.as_unpack.reserved_20 == 0) || \
-      (op.as_ball.opcode == OpBall && op.as_ball.reserved_13 == 0) || \
-      (op.as_run.opcode == OpRun && !in_program && op.as_run.reserved_16 == 0 && op.as_run.reserved_6 == 0) || \
-      (op.as_stop.opcode == OpStop && in_program && op.as_stop.reserved_16 == 0 && op.as_stop.reserved_6 == 0) || \
-      (op.as_retry.opcode == OpRetry && in_program && op.as_retry.reserved_58 == 0 && op.as_retry.reserved_38 == 0 && op.as_retry.reserved_16 == 0 && op.as_retry.reserved_6 == 0) || \
-      (op.as_skip.opcode == OpSkip && in_program && op.as_skip.reserved_12 == 0 && op.as_skip.reserved_6 == 0))
+  // Whether an instruction exists, may stand where it does, and has no stray bit.
+  function automatic logic well_formed(instruction_t words, logic in_program);
+    case (words[0][5:0])
+      OpRing: return (words[0] & 32'hffffffc0) == 0;
+      OpWipe: return (words[0] & 32'hffffffc0) == 0;
+      OpAbsorb: return (words[0] & 32'hfc000000) == 0;
+      OpSqueeze: return (words[0] & 32'hffff3ec0) == 0;
+      OpLoad: return (words[0] & 32'hfc0307c0) == 0;
+      OpStore: return (words[0] & 32'hffffffc0) == 0;
+      OpDecode: return (words[0] & 32'h81810000) == 0 && (words[1] & 32'h001ffc00) == 0;
+      OpSample: return (words[0] & 32'h81810000) == 0 && (words[1] & 32'h001ffc00) == 0;
+      OpEncode: return (words[0] & 32'hff813e00) == 0 && (words[1] & 32'h001003ff) == 0;
+      OpFeed: return (words[0] & 32'hff81ff00) == 0 && (words[1] & 32'h001003ff) == 0;
+      OpNtt: return (words[0] & 32'h001f0780) == 0 && (words[1] & 32'hc0000000) == 0 && (words[2] & 32'hfffff000) == 0;
+      OpMultiply: return (words[0] & 32'h001ff000) == 0 && (words[1] & 32'hc0000000) == 0;
+      OpScale: return (words[0] & 32'h001fffc0) == 0 && (words[1] & 32'hfff00000) == 0;
+      OpAdd: return (words[0] & 32'h001fff40) == 0 && (words[1] & 32'hc0000000) == 0;
+      OpRound: return (words[0] & 32'h001ff000) == 0 && (words[1] & 32'hfff00000) == 0;
+      OpTest: return (words[0] & 32'h001f3000) == 0 && (words[1] & 32'hfff003ff) == 0;
+      OpCopy: return (words[0] & 32'hffffffc0) == 0 && in_program;
+      OpSelect: return (words[0] & 32'hffff3fc0) == 0 && in_program;
+      OpPack: return (words[0] & 32'hfff00000) == 0 && in_program;
+      OpUnpack: return (words[0] & 32'hfff00000) == 0 && in_program;
+      OpBall: return (words[0] & 32'hffffe000) == 0;
+      OpRun: return (words[0] & 32'hffff00c0) == 0 && !in_program;
+      OpStop: return (words[0] & 32'hffff00c0) == 0 && in_program;
+      OpRetry: return (words[0] & 32'h000300c0) == 0 && (words[1] & 32'hfc00ffc0) == 0 && in_program;
+      OpSkip: return (words[0] & 32'h0003f0c0) == 0 && in_program;
+      default: return 1'b0;
+    endcase
+  endfunction
 
   function automatic logic [2:0] words_of(logic [5:0] opcode);
     case (opcode)

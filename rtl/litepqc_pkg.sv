@@ -1,44 +1,212 @@
-// Types and modular arithmetic that the units share.
+// What passes between the units, and the modular arithmetic that they share.
 package litepqc_pkg;
   import litepqc_interface_pkg::*;
 
   typedef logic [31:0] word_t;
+  typedef logic [9:0] granule_t;  // a place in polynomial memory or in the table
+  typedef logic [10:0] count_t;  // a length in granules
 
   localparam int GranuleBits = $clog2(Granule);
+  localparam int ScratchBits = $clog2(ScratchBytes);
+  typedef logic [ScratchBits-1:0] scratch_address_t;
 
-  localparam int GearboxBits = 512;
-  typedef logic [$clog2(GearboxBits):0] level_t;
+  // Streams. A beat passes in a cycle in which both valid and ready are high, and holds its bytes
+  // from `first` up to but not including `stop`, which may be none. Each job's stream ends with one
+  // beat that is `last`.
 
-  // A command with its operands. A unit keeps a copy while it runs, and uses only part of it.
   typedef struct packed {
-    command_t    command;
-    polys_t      polys;
-    logic [10:0] count;
-    word_t       address;
-    word_t       length;
-    word_t       tail;
-    word_t       offset;
-    word_t       bound;
-    word_t       factor;
-    word_t       bias;
-    word_t       modulus;
-    word_t       reciprocal;
-  } job_t;
+    word_t      data;
+    logic [1:0] first;
+    logic [2:0] stop;
+    logic       last;
+  } word_beat_t;
 
-  // The granules [first, limit) of polynomial memory that an operand covers.
   typedef struct packed {
-    logic        used;
-    logic [9:0]  first;
-    logic [12:0] limit;
-  } span_t;
+    logic [63:0] data;
+    logic [2:0]  first;
+    logic [3:0]  stop;
+    logic        last;
+  } wide_beat_t;
 
-  function automatic logic overlap(span_t x, span_t y);
-    return x.used && y.used && 13'(x.first) < y.limit && 13'(y.first) < x.limit;
-  endfunction
+  // Jobs. A unit takes one when `start_i` is high, which is only while it is not busy.
 
-  function automatic logic on_lanes(logic [3:0] opcode);
-    return opcode inside {OpNtt, OpMultiply, OpLinear, OpRound};
-  endfunction
+  typedef enum logic [1:0] {
+    BusRead,
+    BusWrite,
+    BusCompare
+  } bus_mode_e;
+
+  typedef struct packed {
+    bus_mode_e  mode;
+    word_t      address;
+    word_t      length;   // of a read; the others end with their stream
+    logic [1:0] flag;
+  } bus_job_t;
+
+  typedef struct packed {
+    scratch_address_t     address;
+    logic [ScratchBits:0] length;
+  } scratch_read_job_t;
+
+  typedef enum logic [2:0] {
+    Bus,
+    ScratchMemory,
+    Sponge,
+    Codec,  // the encoder as a source, and the decoder as a sink
+    Across  // from the inlet to the outlet
+  } port_e;
+
+  typedef struct packed {
+    port_e      source;
+    port_e      sink;
+    logic       continues;  // the bytes join those that the sponge has already
+    logic [2:0] tail_bytes;
+    word_t      tail;
+  } inlet_job_t;
+
+  typedef enum logic [1:0] {
+    FilterNone,
+    FilterBall,
+    FilterPack,
+    FilterUnpack
+  } filter_e;
+
+  typedef struct packed {
+    logic [7:0] most;
+    logic [3:0] maps;
+  } hints_job_t;
+
+  typedef struct packed {
+    port_e      source;
+    port_e      sink;
+    logic [1:0] skip;    // the bytes of the first word that lie before the target
+    filter_e    filter;
+    logic [6:0] weight;
+    hints_job_t hints;
+    logic [1:0] flag;
+  } outlet_job_t;
+
+  typedef struct packed {
+    logic       start;
+    logic       finish;
+    logic       brief;     // fewer than 72 bytes come between the start and the finish
+    logic       load;
+    logic [4:0] rate;
+    logic [7:0] argument;  // the suffix, or the position of a load
+  } absorb_job_t;
+
+  typedef struct packed {
+    logic  store;
+    logic  to_decoder;
+    word_t length;
+  } squeeze_job_t;
+
+  // How fields stand for coefficients, in both directions.
+  typedef struct packed {
+    logic [5:0] bits;
+    logic       negate;
+    logic       flip;
+    word_t      offset;
+    word_t      modulus;
+  } format_t;
+
+  typedef struct packed {
+    format_t    format;
+    logic [5:0] stride;
+    logic       binomial;
+    logic       reject;
+    logic       check;
+    logic [1:0] flag;
+    word_t      bound;
+    logic       resume;
+    logic       partial;
+    logic       from_sponge;
+    logic       to_table;
+    granule_t   d;
+    count_t     count;
+  } decoder_job_t;
+
+  typedef struct packed {
+    format_t  format;
+    granule_t a;
+    count_t   count;
+  } encoder_job_t;
+
+  // Which rows the NTT core visits, and in what order.
+  typedef struct packed {
+    logic        transform;
+    logic        inverse;
+    logic [3:0]  layers;
+    logic [11:0] root;
+    logic        multiply;
+    logic        add;
+    logic        pairs;
+    logic        swap;
+    logic        from_table;
+    granule_t    d;
+    granule_t    a;
+    granule_t    b;
+    count_t      count;
+  } walk_t;
+
+  typedef struct packed {
+    walk_t      walk;
+    logic       built_in;
+    logic       subtract;
+    logic       round;
+    logic       test;
+    logic [1:0] flag;
+    logic [5:0] shift;
+    word_t      offset;
+    word_t      factor;
+    word_t      bias;
+    word_t      modulus;
+    word_t      reciprocal;
+  } lanes_job_t;
+
+  typedef enum logic [1:0] {
+    FlowRun,
+    FlowStop,
+    FlowRetry,
+    FlowSkip
+  } flow_e;
+
+  typedef struct packed {
+    flow_e       kind;
+    logic [7:0]  number;
+    logic [3:0]  mask;
+    logic [3:0]  result;
+    logic [13:0] distance;
+    logic [5:0]  step;
+    logic [9:0]  limit;
+    logic        skips;
+  } flow_job_t;
+
+  // One bit for each unit that takes jobs. A new unit joins here and in jobs_t, litepqc_planner says
+  // which instructions need it, and litepqc_dispatch what it must wait for.
+  typedef struct packed {
+    logic bus;
+    logic inlet;
+    logic outlet;
+    logic absorber;
+    logic squeezer;
+    logic decoder;
+    logic encoder;
+    logic lanes;
+  } units_t;
+
+  typedef struct packed {
+    bus_job_t          bus;
+    scratch_read_job_t scratch_read;   // starts with the inlet's job, if that is its source
+    scratch_address_t  scratch_write;  // and this with the outlet's
+    inlet_job_t        inlet;
+    outlet_job_t       outlet;
+    absorb_job_t       absorber;
+    squeeze_job_t      squeezer;
+    decoder_job_t      decoder;
+    encoder_job_t      encoder;
+    lanes_job_t        lanes;
+  } jobs_t;
 
   // For x + y < 2q. With q = 0 this and mod_sub work modulo 2^32.
   function automatic word_t mod_add(word_t x, word_t y, word_t q);
@@ -56,5 +224,10 @@ package litepqc_pkg;
   // The low `bits` bits, for 0 to 32.
   function automatic word_t low_mask(logic [5:0] bits);
     return ~(32'hffffffff << bits);
+  endfunction
+
+  // The bytes of a word from `first` up to but not including `stop`.
+  function automatic logic [3:0] byte_mask(logic [1:0] first, logic [2:0] stop);
+    return (4'hf << first) & ~(4'hf << stop);
   endfunction
 endpackage

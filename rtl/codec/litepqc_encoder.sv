@@ -1,39 +1,51 @@
-// Coefficients to bits, two fields a cycle.
+// Coefficients to bytes, two fields a cycle, and at most a word.
 //
 // One row is fetched while the one before it drains. Three stages follow, which stall together
-// when the gearbox has no room: subtract the offset, cut the fields, and join them.
+// when the bits that wait fill a word: subtract the offset, cut the fields, and join them.
 module litepqc_encoder
   import litepqc_pkg::*;
+  import litepqc_ntt_pkg::index_t;
 #(
-    parameter  int Lanes = 4,
-    parameter  int Width = 32,
-    localparam int RowBits = 11 + GranuleBits - $clog2(2 * Lanes)
+    parameter int Lanes = 8,
+    parameter int Width = 32
 ) (
-    input  logic                          clk_i,
-    input  logic                          clear_i,
-    // verilator lint_off UNUSEDSIGNAL
-    input  job_t                          job_i,        // steady from start_i to the end
-    // verilator lint_on UNUSEDSIGNAL
-    input  logic                          start_i,
-    input  logic                          active_i,     // the cycles after start_i
-    output logic                          done_o,
-    output logic                          fetch_o,
-    output logic [RowBits-1:0]            fetch_row_o,  // in rows of 2 * Lanes
-    input  logic                          fetch_grant_i,
-    input  logic                          fetch_valid_i,
-    input  logic [2*Lanes-1:0][Width-1:0] fetch_data_i,
-    input  logic                          room_i,
-    output logic                          valid_o,      // data_o has 2 * BITS bits
-    output logic [       63:0]            data_o
-);
-  logic [2*Lanes-1:0][Width-1:0] next_q, row_q;
-  logic [RowBits-1:0] rows_left_q;
-  logic [Lanes-1:0] pairs_q;  // one bit for each pair that is still in row_q
-  logic requested_q, has_next_q, advance, refill;
+    input  logic                                  clk_i,
+    input  logic                                  clear_i,
+    input  logic                                  start_i,
+    input  encoder_job_t                          job_i,
+    output logic                                  busy_o,
+    output logic                                  working_o,
 
-  assign advance = active_i && room_i;
-  assign refill  = advance && has_next_q && pairs_q >> 1 == 0;
-  assign fetch_o = active_i && rows_left_q != 0 && (!requested_q || refill);
+    output logic                                  fetch_o,
+    output index_t                                fetch_row_o,  // in rows of 2 * Lanes
+    input  logic                                  fetch_grant_i,
+    input  logic                                  fetch_valid_i,
+    input  logic         [2*Lanes-1:0][Width-1:0] fetch_data_i,
+
+    output logic                                  valid_o,
+    input  logic                                  ready_i,
+    output word_beat_t                            beat_o
+);
+  localparam int RowShift = GranuleBits - $clog2(2 * Lanes);
+
+  format_t format_q;
+  logic [2*Lanes-1:0][Width-1:0] next_q;
+  logic [2*Lanes-1:0][Width-1:0] row_q;
+  index_t rows_left_q;
+  logic [Lanes-1:0] pairs_q;  // one bit for each pair that is still in row_q
+  logic requested_q;
+  logic has_next_q;
+  logic [94:0] waiting_q;  // bits on their way out, and zeros above them
+  logic [6:0] fill_q;
+  logic done_q;  // nothing is left but the last beat
+
+  logic has_word, advance, refill;
+  assign has_word = fill_q[6:5] != 0;
+  assign advance = busy_o && !fill_q[6] && (!fill_q[5] || ready_i);
+  assign refill = advance && has_next_q && pairs_q >> 1 == 0;
+  // A row of eight lanes lasts long enough for the next to be asked for a cycle later.
+  assign fetch_o = busy_o && rows_left_q != 0 && (!requested_q || (Lanes < 8 && refill));
+  assign working_o = advance && pairs_q[0];
 
   always_ff @(posedge clk_i) begin
     if (fetch_valid_i) begin
@@ -54,38 +66,48 @@ module litepqc_encoder
       fetch_row_o <= fetch_row_o + 1;
       rows_left_q <= rows_left_q - 1;
     end
+    if (valid_o && ready_i && done_q) busy_o <= 1'b0;
     if (start_i) begin
-      fetch_row_o <= RowBits'(job_i.polys.a) << (RowBits - 11);
-      rows_left_q <= RowBits'(job_i.count) << (RowBits - 11);
+      busy_o <= 1'b1;
+      format_q <= job_i.format;
+      fetch_row_o <= index_t'(job_i.a) << RowShift;
+      rows_left_q <= index_t'(job_i.count) << RowShift;
     end
-    if (clear_i || start_i) {requested_q, has_next_q, pairs_q} <= '0;
-    if (clear_i) {next_q, row_q} <= '0;
+    if (clear_i) {busy_o, format_q, requested_q, has_next_q, pairs_q, next_q, row_q} <= '0;
   end
 
-  word_t mask_q, flip_q;
+  word_t mask_q;
+  word_t flip_q;
   logic [1:0][Width-1:0] value_q;
   word_t [1:0] field_q;
-  logic has_values_q, has_fields_q;
+  logic [63:0] joined_q;
+  logic has_values_q, has_fields_q, has_joined_q;
 
   always_ff @(posedge clk_i) begin
-    if (start_i) begin
-      mask_q <= low_mask(job_i.command.bits);
-      flip_q <= word_t'(job_i.command.flip) << (job_i.command.bits - 1);
+    if (busy_o) begin
+      automatic logic gives = has_word && ready_i, gets = advance && has_joined_q;
+      mask_q <= low_mask(format_q.bits);
+      flip_q <= word_t'(format_q.flip) << (format_q.bits - 1);
+      waiting_q <= (gives ? waiting_q >> 32 : waiting_q) | (gets ? 95'(joined_q) << fill_q[4:0] : '0);
+      fill_q <= gets ? 7'(fill_q[4:0]) + {format_q.bits, 1'b0} : gives ? fill_q - 32 : fill_q;
+      done_q <= rows_left_q == 0 &&
+          {requested_q, pairs_q[0], has_values_q, has_fields_q, has_joined_q, has_word} == 0;
     end
     if (advance) begin
       for (int i = 0; i < 2; i++) begin
         automatic word_t x = 32'(row_q[i]);
-        value_q[i] <= Width'(mod_sub(job_i.command.negate ? job_i.offset : x,
-                                     job_i.command.negate ? x : job_i.offset, job_i.modulus));
+        value_q[i] <= Width'(mod_sub(format_q.negate ? format_q.offset : x,
+                                     format_q.negate ? x : format_q.offset, format_q.modulus));
         field_q[i] <= (32'(value_q[i]) & mask_q) ^ flip_q;
       end
-      data_o <= 64'(field_q[0]) | 64'({field_q[1], 1'b0}) << 5'(job_i.command.bits - 1);
-      {valid_o, has_fields_q, has_values_q} <= {has_fields_q, has_values_q, pairs_q[0]};
+      joined_q <= 64'(field_q[0]) | 64'({field_q[1], 1'b0}) << 5'(format_q.bits - 1);
+      {has_joined_q, has_fields_q, has_values_q} <= {has_fields_q, has_values_q, pairs_q[0]};
     end
-    if (clear_i || start_i) {valid_o, has_fields_q, has_values_q} <= '0;
-    if (clear_i) {value_q, field_q, data_o} <= '0;
+    if (start_i) done_q <= 1'b0;
+    if (clear_i) {has_joined_q, has_fields_q, has_values_q, fill_q, done_q} <= '0;
+    if (clear_i) {value_q, field_q, joined_q, waiting_q} <= '0;
   end
 
-  assign done_o = rows_left_q == 0 &&
-      {requested_q, pairs_q[0], has_values_q, has_fields_q, valid_o} == 0;
+  assign valid_o = has_word || (busy_o && done_q);
+  assign beat_o  = '{data: waiting_q[31:0], first: '0, stop: has_word ? 3'd4 : '0, last: !has_word};
 endmodule

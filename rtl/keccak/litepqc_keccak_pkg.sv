@@ -1,6 +1,7 @@
 // One round of Keccak-f[1600] (FIPS 202, section 3), with its constants derived at elaboration.
 package litepqc_keccak_pkg;
   localparam int Rounds = 24;
+  localparam int MostRateLanes = 21;
 
   typedef logic [63:0] lane_t;
   typedef lane_t [24:0] state_t;  // lane (x, y) is at x + 5y

@@ -1,122 +1,185 @@
-// The Keccak sponge: one round a cycle, and one lane or one byte in or out a cycle.
+// The sponge: an absorber and a squeezer, which take turns at the one Keccak state.
 //
-// A state that is addressed by word does not route. So the lanes of the rate form a ring that
-// turns past lane 0, the only place where data is XORed in or read. After a whole turn every lane
-// is home again and the permutation starts at once, whether the turn absorbed or squeezed.
-// A block therefore takes its rate in lanes plus 24 cycles. A seed's block takes only 9 plus 24,
-// because the lanes beyond those are zero but for the padding's last bit.
+// Each may be given a job while the other still has one, and then waits for that to end. A job's
+// last permutation goes on after the job has ended.
+//
+// When a whole block is wanted, the squeezer copies it to a buffer and starts the next permutation
+// at once. A block then takes 25 cycles in place of 45. The state is left just as if the block had
+// been read word by word, so a later job cannot tell.
 module litepqc_sponge
+  import litepqc_pkg::*;
   import litepqc_keccak_pkg::*;
 (
-    input  logic        clk_i,
-    // Zeroes the state and takes the rate, even in the middle of a permutation.
-    input  logic        clear_i,
-    input  logic  [4:0] rate_i,     // 9, 13, 17, 18 or 21 lanes
-    input  logic        brief_i,    // fewer than 72 bytes will come, and then a pad
-    // Makes the ring all 25 lanes with no permutation, to load or store. Change it only at home.
-    input  logic        raw_i,
-    // A step or a walk may start only when ready.
-    output logic        ready_o,
-    // A step passes one byte, or a whole lane if aligned. It reads data_o, and may absorb data_i.
-    input  logic        step_i,
-    input  logic        whole_i,
-    input  logic        absorb_i,
-    input  lane_t       data_i,
-    output lane_t       data_o,
-    output logic        aligned_o,
-    input  logic        walk_i,
-    input  walk_e       walk_kind_i,
-    input  logic  [7:0] walk_byte_i  // the suffix to pad with (0 for zeros alone), or the position
+    input  logic               clk_i,
+    input  logic               clear_i,
+    output logic               working_o,
+
+    input  logic               absorb_start_i,
+    input  absorb_job_t        absorb_job_i,
+    output logic               absorber_busy_o,
+    // Where in a word the first byte must stand, unless the job starts the state afresh.
+    output logic               position_valid_o,
+    output logic         [2:0] position_o,
+    input  logic               valid_i,
+    output logic               ready_o,
+    input  wide_beat_t         beat_i,  // zero outside its bytes
+
+    input  logic               squeeze_start_i,
+    input  squeeze_job_t       squeeze_job_i,
+    output logic               squeezer_busy_o,
+    output logic               to_decoder_o,
+    output logic               valid_o,
+    input  logic               ready_i,
+    output wide_beat_t         beat_o,
+    input  logic               cancel_i  // ends the squeezer's job with no last beat
 );
-  state_t state_q;
-  logic [4:0] last_q, lane_q, round_q;
-  logic [2:0] byte_q;
-  logic permuting_q, walking_q, mark_q, brief_q;
-  walk_e walk_kind_q;
-  logic [7:0] suffix_q, position_q;
+  typedef enum logic [2:0] {
+    AbsorberIdle,
+    AbsorberWait,
+    AbsorberMove,
+    AbsorberClose,  // pad, or seek after LOAD
+    AbsorberWalk
+  } absorber_e;
 
-  logic [4:0] last;
-  logic at_last, arrived, turn, marks;
-  assign last = raw_i ? 5'd24 : brief_q ? 5'd8 : last_q;
-  assign at_last = lane_q == last;
-  assign arrived = walk_kind_q == WalkSeek && lane_q == position_q[7:3];
-  assign turn = walking_q ? !arrived : step_i && (whole_i || byte_q == 7);
-  assign marks = walking_q && mark_q && at_last;
+  typedef enum logic [2:0] {
+    SqueezerIdle,
+    SqueezerWait,
+    SqueezerHome,    // STORE sends the state home,
+    SqueezerHoming,  // and waits until it is there
+    SqueezerOpen,
+    SqueezerMove
+  } squeezer_e;
 
-  assign ready_o = !permuting_q && !walking_q;
-  assign aligned_o = byte_q == 0;
-  assign data_o = {state_q[0][63:8], state_q[0][8*byte_q+:8]};
+  absorber_e absorber_q;
+  squeezer_e squeezer_q;
+  absorb_job_t absorb_job_q;
+  logic absorber_behind_q;  // the squeezer's job came first
+  logic squeezer_behind_q;
+  logic absorbing_q;  // in AbsorberMove, with the state cleared if it was to be
+  logic squeezing_q;  // in SqueezerMove
+  logic restart_q;
+  logic raw_q;
+  logic [4:0] rate_q;
 
-  // Lane 0 with this cycle's input.
-  lane_t head;
-  always_comb begin
-    logic [7:0] single;
-    single = walking_q ? suffix_q : absorb_i ? data_i[7:0] : '0;
-    head   = !walking_q && absorb_i && whole_i ? data_i : 64'(single) << (8 * byte_q);
-    head[63] ^= marks && !brief_q;
-    head ^= state_q[0];
-  end
+  logic ready, walking, home;
+  lane_t [MostRateLanes-1:0] block;
 
-  function automatic logic can_be_last(int lane);
-    return lane + 1 inside {9, 13, 17, 18, 21};
-  endfunction
+  assign absorber_busy_o = absorber_q != AbsorberIdle;
+  assign squeezer_busy_o = squeezer_q != SqueezerIdle;
+  assign position_valid_o = absorbing_q;
+  assign ready_o = absorbing_q && ready;
 
-  always_ff @(posedge clk_i) begin
-    if (clear_i) begin
-      state_q <= '0;
-    end else if (permuting_q) begin
-      state_q <= keccak_round(state_q, RoundConstants[round_q]);
-    end else if (turn) begin
-      for (int i = 0; i < 24; i++) begin
-        if (i < 9 || 5'(i) <= last) begin
-          state_q[i] <= can_be_last(i) && last == 5'(i) ? head : state_q[i+1];
-        end else if (can_be_last(i) && marks && last_q == 5'(i)) begin
-          state_q[i][63] <= 1'b1;
-        end
-      end
-      if (raw_i) state_q[24] <= head;
-    end else if (step_i) begin
-      state_q[0] <= head;
-    end
-  end
+  // The absorber.
+  logic absorbs, absorbed;
+  assign absorbs  = valid_i && ready_o;
+  assign absorbed = absorbs && beat_i.last;
 
   always_ff @(posedge clk_i) begin
-    if (step_i) byte_q <= whole_i ? '0 : byte_q + 1;
-    if (turn) begin
-      lane_q <= at_last ? '0 : lane_q + 1;
-      if (at_last) begin
-        permuting_q <= walking_q ? walk_kind_q == WalkPad : !raw_i;
-        walking_q   <= 1'b0;
-        brief_q     <= 1'b0;
+    restart_q <= 1'b0;
+    absorbing_q <= absorber_q == AbsorberMove && !absorbed;
+    if (!squeezer_busy_o) absorber_behind_q <= 1'b0;
+    unique case (absorber_q)
+      AbsorberIdle: ;
+      AbsorberWait:
+      if (!absorber_behind_q || !squeezer_busy_o) begin
+        absorber_q <= AbsorberMove;
+        restart_q  <= absorb_job_q.start;
+        if (absorb_job_q.start) rate_q <= absorb_job_q.rate;
       end
-    end
-    if (walking_q) begin
-      suffix_q <= '0;
-      byte_q   <= arrived ? position_q[2:0] : '0;
-      if (arrived) walking_q <= 1'b0;
-    end
-    if (walk_i) begin
-      walking_q   <= 1'b1;
-      walk_kind_q <= walk_kind_i;
-      position_q  <= walk_byte_i;
-      suffix_q    <= walk_kind_i == WalkPad ? walk_byte_i : '0;
-      mark_q      <= walk_kind_i == WalkPad && walk_byte_i != 0;
-    end
-    if (permuting_q) begin
-      round_q <= round_q + 1;
-      if (round_q == 5'(Rounds - 1)) begin
-        round_q     <= '0;
-        permuting_q <= 1'b0;
-      end
+      AbsorberMove:
+      if (absorbed) absorber_q <= absorb_job_q.finish || absorb_job_q.load ? AbsorberClose : AbsorberIdle;
+      AbsorberClose: if (ready) absorber_q <= AbsorberWalk;
+      default: if (!walking) absorber_q <= AbsorberIdle;
+    endcase
+    if (absorb_start_i) begin
+      {absorber_q, absorb_job_q, absorber_behind_q} <= {AbsorberWait, absorb_job_i, squeezer_busy_o};
     end
     if (clear_i) begin
-      last_q      <= rate_i - 1;
-      brief_q     <= brief_i && rate_i != 9;
-      lane_q      <= '0;
-      byte_q      <= '0;
-      round_q     <= '0;
-      permuting_q <= 1'b0;
-      walking_q   <= 1'b0;
+      {absorber_q, absorb_job_q, absorbing_q} <= '0;
+      restart_q <= 1'b1;
+      rate_q <= 5'(MostRateLanes);
     end
   end
+
+  // The squeezer.
+  logic store_q;
+  logic [32:0] left_q;  // from the start of word 0 to the end of the job, in bytes
+  logic has_word_q;  // left_q >= 8
+  logic has_block_q;  // left_q covers the longest block
+  lane_t [MostRateLanes-1:0] buffer_q;
+  logic [4:0] buffered_q;
+  logic buffering_q;  // buffered_q != 0
+
+  logic direct, copies, offers, squeezes, squeezed;
+  assign direct = squeezing_q && !buffering_q;
+  assign copies = direct && ready && has_block_q && home;
+  assign offers = direct && !(has_block_q && home);
+  assign squeezes = offers && ready && ready_i;
+  assign squeezed = valid_o && ready_i && beat_o.last;
+  // An empty last beat need not wait for the permutation.
+  assign valid_o = buffering_q || (offers && (ready || (!has_word_q && left_q[2:0] == 0)));
+  assign beat_o = buffering_q ? {buffer_q[0], 3'd0, 4'd8, 1'b0} :
+      {block[0], position_o, has_word_q ? 4'd8 : 4'(left_q[2:0]), !has_word_q};
+
+  always_ff @(posedge clk_i) begin
+    if (!absorber_busy_o) squeezer_behind_q <= 1'b0;
+    if (squeezer_busy_o) begin
+      has_word_q  <= left_q[32:4] != 0 || (left_q[3] && !squeezes);
+      has_block_q <= !store_q && (left_q[32:8] != 0 || left_q[7:0] >= 8'(8 * MostRateLanes));
+    end
+    if (squeezes || copies) left_q <= left_q - (copies ? 33'({rate_q, 3'd0}) : 33'd8);
+    unique case (squeezer_q)
+      SqueezerIdle: ;
+      SqueezerWait:
+      if (!squeezer_behind_q || !absorber_busy_o) begin
+        squeezer_q <= store_q ? SqueezerHome : SqueezerOpen;
+        if (!store_q) left_q <= left_q + 33'(position_o);
+      end
+      SqueezerHome: if (ready) squeezer_q <= SqueezerHoming;
+      SqueezerHoming: if (ready) squeezer_q <= SqueezerOpen;
+      SqueezerOpen: {squeezer_q, squeezing_q} <= {SqueezerMove, 1'b1};
+      default: ;
+    endcase
+    if (buffering_q && ready_i) {buffered_q, buffering_q} <= {buffered_q - 5'd1, buffered_q != 1};
+    if (copies) {buffered_q, buffering_q} <= {rate_q, 1'b1};
+    if (squeeze_start_i) begin
+      {squeezer_q, squeezer_behind_q} <= {SqueezerWait, absorber_busy_o};
+      {store_q, to_decoder_o, left_q} <= {squeeze_job_i.store, squeeze_job_i.to_decoder, 33'(squeeze_job_i.length)};
+    end
+    if (squeezed || cancel_i || clear_i) {squeezer_q, squeezing_q, buffering_q} <= '0;
+    if (clear_i) {store_q, to_decoder_o, left_q, has_word_q, has_block_q, buffered_q} <= '0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (restart_q) buffer_q <= '0;
+    else if (copies) buffer_q <= block;
+    else if (buffering_q && ready_i) buffer_q[MostRateLanes-2:0] <= buffer_q[MostRateLanes-1:1];
+  end
+
+  always_ff @(posedge clk_i) begin
+    raw_q <= (absorber_q == AbsorberMove && absorb_job_q.load && !absorbed) ||
+        (squeezer_q inside {SqueezerOpen, SqueezerMove} && store_q);
+  end
+
+  assign working_o = !ready || absorbs || squeezes || (buffering_q && ready_i);
+
+  litepqc_keccak u_keccak (
+      .clk_i,
+      .clear_i    (restart_q),
+      .rate_i     (rate_q),
+      .brief_i    (absorb_job_q.brief),
+      .raw_i      (raw_q),
+      .ready_o    (ready),
+      .walking_o  (walking),
+      .home_o     (home),
+      .byte_o     (position_o),
+      .block_o    (block),
+      .step_i     (absorbs || squeezes),
+      .stop_i     (absorbing_q ? beat_i.stop : has_word_q ? 4'd8 : 4'(left_q[2:0])),
+      .data_i     (absorbing_q ? beat_i.data : '0),
+      .skip_i     (copies),
+      .walk_i     ((absorber_q == AbsorberClose || squeezer_q == SqueezerHome) && ready),
+      .walk_kind_i(squeezer_q == SqueezerHome ? WalkHome : absorb_job_q.load ? WalkSeek : WalkPad),
+      .walk_byte_i(absorb_job_q.argument)
+  );
 endmodule

@@ -1,6 +1,6 @@
 // Polynomial memory and the butterfly lanes that work on it.
 //
-//   stage 0      the sequencer's step addresses memory
+//   stage 0      the stepper's step addresses memory
 //   stages 1, 2  block RAM, then the bank exchange; the encoder takes its rows here
 //   stage 3      rows shuffled for the lanes
 //   stage 4      the lanes' operands
@@ -11,11 +11,10 @@
 // results are complete one stage later. The decoder's rows have priority: each freezes the whole
 // pipeline for the one cycle in which it takes the write port.
 module litepqc_ntt_core
-  import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
   import litepqc_ntt_pkg::*;
 #(
-    parameter int Lanes        = 4,
+    parameter int Lanes        = 8,
     parameter int Width        = 32,
     parameter int Coefficients = 16384,
     parameter int Twiddles     = 4096
@@ -24,12 +23,12 @@ module litepqc_ntt_core
     input  logic                            rst_i,
     // Start or wipe only when not busy, and neither store nor fetch while wiping.
     input  logic                            start_i,
-    input  job_t                            job_i,
+    input  lanes_job_t                      job_i,
     input  logic                            wipe_i,
     output logic                            busy_o,
     output logic                            wiping_o,
     output logic   [        3:0]            flags_o,
-    // The codec's port, in rows of 2 * Lanes. It never stores while a fetch is on its way.
+    // The decoder's port and the encoder's, in rows of 2 * Lanes.
     input  logic                            store_i,
     input  logic                            store_table_i,
     input  index_t                          store_row_i,
@@ -44,30 +43,32 @@ module litepqc_ntt_core
   localparam stride_t Neighbours = stride_t'($clog2(Lanes));
   typedef logic [Lanes-1:0][Width-1:0] row_t;
 
-  job_t job_q;
-  butterfly_mode_e mode_q;
-  logic transform_q, w_from_memory_q, w_from_table_q, test_q, is_wipe_q;
-  logic [Width-1:0] constant_u_q;
+  typedef struct packed {
+    stride_t stride;
+    logic    write;
+    index_t  write_row;
+  } result_t;
+
+  lanes_job_t job_q;
+  logic is_wipe_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i || wipe_i) begin
-      {job_q, transform_q, w_from_memory_q, w_from_table_q, test_q, constant_u_q} <= '0;
-      mode_q <= Add;
-      is_wipe_q <= 1'b1;
-    end else if (start_i) begin
-      automatic logic transform = job_i.command.opcode == OpNtt;
-      automatic logic multiply = job_i.command.opcode == OpMultiply;
-      automatic logic round = job_i.command.opcode == OpRound;
-      job_q <= job_i;
-      transform_q <= transform;
-      w_from_memory_q <= multiply && !job_i.command.tabled;
-      w_from_table_q <= transform || (multiply && job_i.command.tabled);
-      test_q <= round && job_i.command.test;
-      constant_u_q <= multiply ? '0 : Width'(job_i.offset);
-      if (transform) mode_q <= job_i.command.inverse ? Inverse : Forward;
-      else mode_q <= round ? Round : job_i.command.subtract ? Subtract : Add;
-      is_wipe_q <= 1'b0;
-    end
+    if (start_i) {job_q, is_wipe_q} <= {job_i, 1'b0};
+    if (rst_i || wipe_i) {job_q, is_wipe_q} <= {lanes_job_t'(0), 1'b1};
+  end
+
+  // These follow the job by a cycle, long before its first row arrives.
+  butterfly_mode_e mode_q;
+  logic transform_q;
+  logic w_from_memory_q;
+  logic w_from_table_q;
+
+  always_ff @(posedge clk_i) begin
+    transform_q <= job_q.walk.transform;
+    w_from_memory_q <= job_q.walk.multiply && !job_q.walk.from_table;
+    w_from_table_q <= job_q.walk.transform || job_q.walk.from_table;
+    if (job_q.walk.transform) mode_q <= job_q.walk.inverse ? Inverse : Forward;
+    else mode_q <= job_q.round ? Round : job_q.subtract ? Subtract : Add;
   end
 
   logic advance, enable, memory_wiping, table_wiping;
@@ -76,21 +77,24 @@ module litepqc_ntt_core
   assign wiping_o = busy_o && is_wipe_q;
 
   step_t issued;
-  // verilator lint_off UNUSEDSIGNAL
-  step_t [ResultStage+1:1] step_q;  // each field is dropped after the stage that uses it
-  step_t retiring;
-  // verilator lint_on UNUSEDSIGNAL
+  // What each stage needs of its step.
+  index_t twiddle_q;  // stage 1
+  pick_e [2:1] pick_q;
+  operand_e [3:1] operand_q;
+  logic [3:1] add_q;
+  result_t [ResultStage+1:1] result_q;
+  result_t retiring;
   logic [2:0] fetched_q;
 
-  litepqc_sequencer #(
+  litepqc_stepper #(
       .Lanes  (Lanes),
       .Latency(ResultStage + 2)
-  ) u_sequencer (
+  ) u_stepper (
       .clk_i,
       .rst_i,
       .advance_i  (advance),
       .start_i,
-      .job_i      (job_q),
+      .job_i      (job_q.walk),
       .flush_i    (wipe_i || memory_wiping || table_wiping),
       .busy_o,
       .fetch_i,
@@ -100,14 +104,20 @@ module litepqc_ntt_core
   );
 
   always_ff @(posedge clk_i) begin
-    if (enable) step_q <= {step_q[ResultStage:1], issued};
-    fetched_q <= {fetched_q[1:0], fetch_grant_o};
+    if (enable) begin
+      twiddle_q <= issued.twiddle;
+      pick_q <= {pick_q[1], issued.pick};
+      operand_q <= {operand_q[2:1], issued.operand};
+      add_q <= {add_q[2:1], issued.add};
+      result_q <= {result_q[ResultStage:1], issued.stride, issued.write, issued.write_row};
+    end
+    if (advance) fetched_q <= {fetched_q[1:0], fetch_grant_o};
     if (rst_i) begin
-      for (int stage = 1; stage <= ResultStage + 1; stage++) step_q[stage].write <= 1'b0;
+      for (int stage = 1; stage <= ResultStage + 1; stage++) result_q[stage].write <= 1'b0;
       fetched_q <= '0;
     end
   end
-  assign fetch_valid_o = fetched_q[2];
+  assign fetch_valid_o = fetched_q[2] && advance;
 
   logic [2*Lanes-1:0][Width-1:0] shuffled, unshuffled;
   row_t [1:0] rows_q, results;
@@ -117,26 +127,26 @@ module litepqc_ntt_core
       .Lanes(Lanes),
       .Width(Width)
   ) u_shuffle (
-      .stride_i(step_q[2].stride),
+      .stride_i(result_q[2].stride),
       .rows_i  (fetch_data_o),
       .rows_o  (shuffled)
   );
 
   // An operand's first row is in rows_q[0] in its own cycle, and its second waits in second_row_q.
   function automatic row_t serial(operand_e operand);
-    return step_q[3].operand == operand ? rows_q[0] : second_row_q;
+    return operand_q[3] == operand ? rows_q[0] : second_row_q;
   endfunction
 
   always_ff @(posedge clk_i) begin
     if (enable) begin
       for (int i = 0; i < 2 * Lanes; i++) begin
-        automatic logic other = step_q[2].pick == PickOther ||
-            step_q[2].pick == (i % 2 == 0 ? PickOdd : PickEven);
+        automatic logic other = pick_q[2] == PickOther ||
+            pick_q[2] == (i % 2 == 0 ? PickOdd : PickEven);
         rows_q[i/Lanes][i%Lanes] <= other ? fetch_data_o[i^1] : shuffled[i];
       end
       second_row_q <= rows_q[1];
       early_u_q <= serial(OperandU);
-      u_q <= transform_q ? rows_q[0] : step_q[3].add ? early_u_q : {Lanes{constant_u_q}};
+      u_q <= transform_q ? rows_q[0] : add_q[3] ? early_u_q : {Lanes{Width'(job_q.offset)}};
       v_q <= transform_q ? rows_q[1] : serial(OperandV);
     end
   end
@@ -152,10 +162,11 @@ module litepqc_ntt_core
       .store_i    (store_i && store_table_i),
       .store_row_i,
       .store_data_i,
-      .index_i    (step_q[1].twiddle),
+      .index_i    (twiddle_q),
       .enable_i   (enable),
+      .built_in_i (job_q.built_in),
       .transform_i(transform_q),
-      .stride_i   (step_q[1].stride),
+      .stride_i   (result_q[1].stride),
       .twiddles_o (twiddles)
   );
 
@@ -173,7 +184,7 @@ module litepqc_ntt_core
         .modulus_i   (Width'(job_q.modulus)),
         .reciprocal_i(job_q.reciprocal),
         .bias_i      (job_q.bias),
-        .shift_i     (job_q.command.shift),
+        .shift_i     (job_q.shift),
         .u_i         (u_q[lane]),
         .v_i         (v_q[lane]),
         .w_i         (w_from_memory_q || w_from_table_q ? 32'(w[lane]) : job_q.factor),
@@ -182,7 +193,7 @@ module litepqc_ntt_core
     );
   end
 
-  assign retiring = transform_q ? step_q[ResultStage] : step_q[ResultStage+1];
+  assign retiring = transform_q ? result_q[ResultStage] : result_q[ResultStage+1];
 
   litepqc_shuffle #(
       .Lanes(Lanes),
@@ -195,7 +206,7 @@ module litepqc_ntt_core
 
   always_ff @(posedge clk_i) begin
     flags_o <= '0;
-    if (enable && retiring.write && test_q && !rst_i) flags_o[job_q.command.flag] <= |results;
+    if (enable && retiring.write && job_q.test && !rst_i) flags_o[job_q.flag] <= |results;
   end
 
   litepqc_poly_memory #(
@@ -213,7 +224,7 @@ module litepqc_ntt_core
       .read_stride_i (issued.stride),
       .read_data_o   (fetch_data_o),
       .load_i        (store_i || busy_o),
-      .write_i       (store_i ? !store_table_i : busy_o && retiring.write && !test_q),
+      .write_i       (store_i ? !store_table_i : busy_o && retiring.write && !job_q.test),
       .write_row_i   (store_i ? store_row_i << 1 : retiring.write_row),
       .write_stride_i(store_i ? Neighbours : retiring.stride),
       .write_data_i  (store_i ? store_data_i : unshuffled)

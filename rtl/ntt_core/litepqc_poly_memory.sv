@@ -6,7 +6,7 @@
 module litepqc_poly_memory
   import litepqc_ntt_pkg::*;
 #(
-    parameter int Lanes        = 4,
+    parameter int Lanes        = 8,
     parameter int Width        = 32,
     parameter int Coefficients = 16384
 ) (
@@ -79,7 +79,7 @@ module litepqc_poly_memory
     end
   end
 
-  // Every command that writes covers the same addresses in both banks, so bank 0 tells all.
+  // Every job that writes covers the same addresses in both banks, so bank 0 tells all.
   always_ff @(posedge clk_i) begin
     swept_q <= sweeping_q;
     if (sweeping_q) begin

@@ -3,7 +3,7 @@
 module litepqc_shuffle
   import litepqc_ntt_pkg::*;
 #(
-    parameter int Lanes = 4,
+    parameter int Lanes = 8,
     parameter int Width = 32
 ) (
     input  stride_t                          stride_i,

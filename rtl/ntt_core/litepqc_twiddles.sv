@@ -3,8 +3,9 @@
 // The entries that one step needs are neighbours, so they come from one read.
 module litepqc_twiddles
   import litepqc_ntt_pkg::*;
+  import litepqc_programs_pkg::BuiltInTable, litepqc_programs_pkg::BuiltInTwiddles;
 #(
-    parameter int Lanes    = 4,
+    parameter int Lanes    = 8,
     parameter int Width    = 32,
     parameter int Twiddles = 4096
 ) (
@@ -12,12 +13,11 @@ module litepqc_twiddles
     input  logic                             rst_i,        // clears the table
     output logic                             wiping_o,
     input  logic                             store_i,
-    // verilator lint_off UNUSEDSIGNAL
     input  index_t                           store_row_i,  // in rows of 2 * Lanes
     input  logic    [2*Lanes-1:0][Width-1:0] store_data_i, // zero after reset
     input  index_t                           index_i,
-    // verilator lint_on UNUSEDSIGNAL
     input  logic                             enable_i,
+    input  logic                             built_in_i,
     // In a transform the lanes of one block share an entry; otherwise each has its own.
     input  logic                             transform_i,
     input  stride_t                          stride_i,
@@ -40,12 +40,32 @@ module litepqc_twiddles
   ) u_ram (
       .clk_i,
       .write_i     (store_i || wiping_o),
-      .write_addr_i(wiping_o ? sweep_q : store_row_i[AddrBits-1:0]),
+      .write_addr_i(wiping_o ? sweep_q : AddrBits'(store_row_i % index_t'(Depth))),
       .write_data_i(store_data_i),
       .read_i      (enable_i),
-      .read_addr_i (index_i[LaneBits+1+:AddrBits]),
+      .read_addr_i (AddrBits'(index_i >> (LaneBits + 1))),
       .read_data_o (rows)
   );
+
+  // The built-in table is logic: as block RAM, its width would take six blocks for 2 KiB.
+  localparam int BuiltInRows = BuiltInTwiddles / Lanes;
+  localparam int EntryBits = Width < $bits(BuiltInTable[0]) ? Width : $bits(BuiltInTable[0]);
+  typedef logic [Lanes*EntryBits-1:0] built_in_t[BuiltInRows];
+
+  function automatic built_in_t built_in_rows();
+    built_in_t all;
+    for (int i = 0; i < BuiltInTwiddles; i++) begin
+      all[i/Lanes][i%Lanes*EntryBits+:EntryBits] = EntryBits'(BuiltInTable[i]);
+    end
+    return all;
+  endfunction
+
+  (* rom_style = "logic" *) built_in_t built_in = built_in_rows();
+  logic [Lanes-1:0][EntryBits-1:0] built_in_q;
+
+  always_ff @(posedge clk_i) begin
+    if (enable_i) built_in_q <= built_in_i ? built_in[$clog2(BuiltInRows)'(index_i>>LaneBits)] : '0;
+  end
 
   logic [Lanes-1:0][Width-1:0] row_q;
   logic [Lanes-1:0][LaneBits:0] choice_q;
@@ -58,9 +78,9 @@ module litepqc_twiddles
     if (enable_i) begin
       index_q <= index_i[LaneBits:0];
       stride_q <= stride_i;
-      row_q <= rows[index_q[LaneBits]];
       for (int lane = 0; lane < Lanes; lane++) begin
         automatic int block = transform_i ? 0 : lane;
+        row_q[lane] <= built_in_i ? Width'(built_in_q[lane]) : rows[index_q[LaneBits]][lane];
         for (int stride = 0; stride < LaneBits; stride++) begin
           if (stride_q == stride_t'(stride)) block = partner(lane, stride, Lanes) >> (stride + 1);
         end

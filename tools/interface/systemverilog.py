@@ -9,16 +9,14 @@ def _camel(name: str) -> str:
     return name.title().replace("_", "")
 
 
-def _members(fields: list[spec.Field], words: int) -> list[tuple[str, int]]:
-    """Names and widths from the top bit down, with a reserved member for each gap."""
+def _with_gaps(fields: list[spec.Field]) -> list[tuple[str, int]]:
+    """A register's names and widths from its top field down, with a member for each gap."""
     members, free = [], 0
     for field in fields:
-        if (low := 32 * field.word + field.low) > free:
-            members.append((f"reserved_{free}", low - free))
+        if field.low > free:
+            members.append((f"reserved_{free}", field.low - free))
         members.append((field.name.lower(), field.width))
-        free = low + field.width
-    if free < 32 * words:
-        members.append((f"reserved_{free}", 32 * words - free))
+        free = field.low + field.width
     return members[::-1]
 
 
@@ -28,10 +26,39 @@ def _struct(name: str, members: list[tuple[str, int]]) -> Iterator[str]:
     yield f"  }} {name};"
 
 
-def _case(declaration: str, values: dict[str, str], default: str) -> Iterator[str]:
-    yield f"\n  function automatic {declaration}(logic [5:0] opcode);\n    case (opcode)"
-    yield from (f"      Op{_camel(name)}: return {value};" for name, value in values.items())
-    yield f"      default: return {default};\n    endcase\n  endfunction"
+def _read_as_each(kinds: list[spec.Instruction]) -> Iterator[str]:
+    for kind in kinds:
+        members = [(field.name.lower(), field.width) for field in kind.fields]
+        yield from _struct(f"{kind.name.lower()}_operands_t", members)
+    yield "\n  // An instruction's words, read as each kind of instruction."
+    yield "  typedef struct packed {"
+    yield from (f"    {k.name.lower()}_operands_t as_{k.name.lower()};" for k in kinds)
+    yield "  } operands_t;"
+    yield "\n  function automatic operands_t read_as_each(instruction_t words);\n    operands_t op;"
+    for kind in kinds:
+        values = ", ".join(f"words[{field.word}][{field.bits}]" for field in kind.fields)
+        yield f"    op.as_{kind.name.lower()} = {{{values}}};"
+    yield "    return op;\n  endfunction"
+
+
+def _well_formed() -> Iterator[str]:
+    yield "\n  // Whether an instruction exists, may stand where it does, and has no stray bit."
+    yield "  function automatic logic well_formed(instruction_t words, logic in_program);"
+    yield "    case (words[0][5:0])"
+    for kind in spec.INSTRUCTIONS:
+        strays = [0xFFFF_FFFF << spec.OPCODE_BITS & 0xFFFF_FFFF] + [0xFFFF_FFFF] * (kind.words - 1)
+        for field in kind.fields:
+            strays[field.word] &= ~((1 << field.width) - 1 << field.low)
+        terms = [f"(words[{i}] & 32'h{bits:08x}) == 0" for i, bits in enumerate(strays) if bits]
+        terms += {None: [], "program": ["in_program"], "queue": ["!in_program"]}[kind.only]
+        yield f"      Op{_camel(kind.name)}: return {' && '.join(terms)};"
+    yield "      default: return 1'b0;\n    endcase\n  endfunction"
+
+
+def _words_of() -> Iterator[str]:
+    yield "\n  function automatic logic [2:0] words_of(logic [5:0] opcode);\n    case (opcode)"
+    yield from (f"      Op{_camel(i.name)}: return {i.words};" for i in spec.INSTRUCTIONS)
+    yield "      default: return 1;\n    endcase\n  endfunction"
 
 
 def package() -> Iterator[str]:
@@ -45,31 +72,9 @@ def package() -> Iterator[str]:
     for name, (code, _) in spec.ERRORS.items():
         yield f"  localparam logic [3:0] Err{_camel(name)} = {code};"
     for register in (register for register in spec.REGISTERS if register.fields):
-        top = register.fields[-1].low + register.fields[-1].width
-        members = [m for m in _members(register.fields, 1) if m[0] != f"reserved_{top}"]
-        yield from _struct(f"{register.name.lower()}_t", members)
-
-    opcode = spec.Field("OPCODE", 0, 0, spec.OPCODE_BITS, "")
-    terms = []
-    yield "\n  // The words of an instruction, read as each kind."
-    views = [(i, _members([opcode, *i.fields], i.words)) for i in spec.INSTRUCTIONS]
-    for instruction, members in views:
-        name = instruction.name.lower()
-        yield from _struct(f"{name}_op_t", members)
-        zeros = [f" && op.as_{name}.{key} == 0" for key, _ in members if key.startswith("reserved")]
-        where = {None: "", "program": " && in_program", "queue": " && !in_program"}
-        terms.append(
-            f"(op.as_{name}.opcode == Op{_camel(name)}{where[instruction.only]}{''.join(zeros)})"
-        )
-    yield "\n  typedef struct packed {"
-    yield from (f"    {i.name.lower()}_op_t as_{i.name.lower()};" for i in spec.INSTRUCTIONS)
-    yield "  } instruction_t;"
-    yield "\n  function automatic instruction_t read_as_each(logic [LongestInstruction-1:0][31:0] words);"
-    yield "    instruction_t op;"
-    yield from (f"    op.as_{i.name.lower()} = words[{i.words - 1}:0];" for i in spec.INSTRUCTIONS)
-    yield "    return op;\n  endfunction"
-    yield "\n  // Whether an instruction exists, may stand where it does, and has no reserved bit set."
-    yield "  `define LITEPQC_WELL_FORMED(op, in_program) ( \\"
-    yield " || \\\n".join(f"      {term}" for term in terms) + ")"
-    yield from _case("logic [2:0] words_of", {i.name: str(i.words) for i in spec.INSTRUCTIONS}, "1")
+        yield from _struct(f"{register.name.lower()}_t", _with_gaps(register.fields))
+    yield "\n  typedef logic [LongestInstruction-1:0][31:0] instruction_t;"
+    yield from _read_as_each([kind for kind in spec.INSTRUCTIONS if kind.fields])
+    yield from _well_formed()
+    yield from _words_of()
     yield "endpackage"

@@ -1,24 +1,21 @@
-// Turns a command into one step a cycle.
+// Turns a job into one step a cycle.
 //
-// A command is one or more passes over its polynomial, two rows at a time. A pass of a transform
+// A job is one or more passes over its polynomial, two rows at a time. A pass of a transform
 // is a layer, and takes one cycle for two rows. Other passes read their operands in turn: u if
 // there is one, then v, then w. The lanes need two cycles for two rows, so they take at least two.
 // The encoder's reads go between these groups.
-module litepqc_sequencer
-  import litepqc_interface_pkg::*;
+module litepqc_stepper
   import litepqc_pkg::*;
   import litepqc_ntt_pkg::*;
 #(
-    parameter int Lanes   = 4,
+    parameter int Lanes   = 8,
     parameter int Latency = 12  // cycles from a step until its rows can be read again
 ) (
     input  logic   clk_i,
     input  logic   rst_i,
     input  logic   advance_i,
     input  logic   start_i,
-    // verilator lint_off UNUSEDSIGNAL
-    input  job_t   job_i,    // steady from the cycle after start_i
-    // verilator lint_on UNUSEDSIGNAL
+    input  walk_t  job_i,    // steady from the cycle after start_i
     // When this falls, row 0 is read for long enough to push all else out of the datapath.
     input  logic   flush_i,
     output logic   busy_o,
@@ -28,9 +25,6 @@ module litepqc_sequencer
     output step_t  step_o
 );
   localparam int LaneBits = $clog2(Lanes);
-  // A pass needs a row no sooner than half a pass after it was written, so passes of this many
-  // rows follow each other with no gap.
-  localparam int GaplessRows = 4 * Latency;
 
   typedef enum logic [2:0] {
     Idle,
@@ -47,6 +41,7 @@ module litepqc_sequencer
   stride_t stride_q;
   logic [3:0] passes_q;
   logic [4:0] wait_q;
+  logic [4:0] gap_q;  // the cycles to wait after this pass
   logic first_pass_q;
 
   function automatic index_t row_of(logic [10:0] granules);
@@ -54,13 +49,12 @@ module litepqc_sequencer
   endfunction
 
   logic transform, multiply, inverse, pairs, reads_u, reads_w, group_starts, group_ends;
-  assign transform = job_i.command.opcode == OpNtt;
-  assign multiply = job_i.command.opcode == OpMultiply;
-  assign inverse = job_i.command.inverse;
-  assign pairs = multiply && job_i.command.pairs;
-  assign reads_u = (multiply || job_i.command.opcode == OpLinear) &&
-      (job_i.command.add || !first_pass_q);
-  assign reads_w = multiply && !job_i.command.tabled;
+  assign transform = job_i.transform;
+  assign multiply = job_i.multiply;
+  assign inverse = job_i.inverse;
+  assign pairs = job_i.pairs;
+  assign reads_u = job_i.add || (multiply && !first_pass_q);
+  assign reads_w = multiply && !job_i.from_table;
 
   // A group with no addend skips OperandU, and one with neither u nor w idles in OperandW.
   operand_e operand;
@@ -73,9 +67,9 @@ module litepqc_sequencer
   assign fetch_grant_o = fetch_i && advance_i && (state_q != Run || group_starts);
 
   index_t d_row, a_row, b_row, distance, next_row;
-  assign d_row = row_of(11'(job_i.polys.d));
-  assign a_row = row_of(11'(job_i.polys.a));
-  assign b_row = row_of(11'(job_i.polys.b) + (multiply && !first_pass_q ? job_i.count : '0));
+  assign d_row = row_of(11'(job_i.d));
+  assign a_row = row_of(11'(job_i.a));
+  assign b_row = row_of(11'(job_i.b) + (multiply && !first_pass_q ? job_i.count : '0));
   assign distance = row_distance(stride_q, Lanes);
   assign next_row = ((row_q | distance) + 1) & ~distance;
 
@@ -102,7 +96,7 @@ module litepqc_sequencer
         step_o.operand <= operand;
         if (operand == OperandV) begin
           if (pairs) step_o.pick <= first_pass_q ? PickEven : PickOdd;
-          else if (multiply && job_i.command.swap) step_o.pick <= PickOther;
+          else if (job_i.swap) step_o.pick <= PickOther;
           step_o.add <= reads_u;
           step_o.twiddle <= (b_row << LaneBits) + (transform ? twiddle_q : row_q << LaneBits);
           step_o.write <= 1'b1;
@@ -116,13 +110,24 @@ module litepqc_sequencer
   // node_q is the layer's first twiddle; the inverse counts down, from just below its node_q.
   index_t first_node, next_node, twiddle_step;
   stride_t top_stride;
-  assign first_node = inverse ? (index_t'(job_i.command.root) + 1) << (job_i.command.layers - 1) :
-      index_t'(job_i.command.root);
+  assign first_node = inverse ? (index_t'(job_i.root) + 1) << (job_i.layers - 1) :
+      index_t'(job_i.root);
   assign next_node = inverse ? node_q >> 1 : node_q << 1;
   assign twiddle_step = (index_t'(Lanes) >> stride_q) | index_t'(int'(stride_q) > LaneBits);
   always_comb begin
     top_stride = '0;
     for (int i = 0; i < 11; i++) if (job_i.count[i]) top_stride |= stride_t'(i + GranuleBits - 1);
+  end
+
+  // The next pass reaches a row at most `lead` steps earlier than this one did. That is the lesser
+  // of their two distances, and so at most half a pass. Long passes therefore need no gap.
+  always_ff @(posedge clk_i) begin
+    if (state_q == Run) begin
+      automatic index_t steps = row_of(job_i.count) >> 1;
+      automatic logic [5:0] lead = 6'(inverse || distance[0] ? distance : distance >> 1);
+      automatic logic [5:0] needed = 6'(Latency) + lead;
+      gap_q <= int'(steps) < 2 * Latency && needed > 6'(steps) ? 5'(needed - 6'(steps)) : '0;
+    end
   end
 
   always_ff @(posedge clk_i) begin
@@ -134,9 +139,9 @@ module litepqc_sequencer
           operand_q <= OperandU;
           row_q <= '0;
           first_pass_q <= 1'b1;
-          passes_q <= transform ? job_i.command.layers : pairs ? 4'd2 : 4'd1;
+          passes_q <= transform ? job_i.layers : pairs ? 4'd2 : 4'd1;
           stride_q <= !transform ? stride_t'(LaneBits) :
-              inverse ? top_stride + 1 - job_i.command.layers : top_stride;
+              inverse ? top_stride + 1 - job_i.layers : top_stride;
           node_q <= first_node;
           twiddle_q <= first_node - index_t'(inverse);
         end
@@ -156,9 +161,9 @@ module litepqc_sequencer
             if (transform) stride_q <= inverse ? stride_q + 1 : stride_q - 1;
             node_q <= next_node;
             twiddle_q <= next_node - index_t'(inverse);
-            wait_q <= 5'(Latency - 1);
+            wait_q <= passes_q == 1 ? 5'(Latency - 1) : gap_q - 1;
             if (passes_q == 1) state_q <= Drain;
-            else if (int'(row_of(job_i.count)) < GaplessRows) state_q <= Gap;
+            else if (gap_q != 0) state_q <= Gap;
           end
         end
         default: begin

@@ -1,0 +1,132 @@
+// The Wishbone master: reads bytes from memory, writes them, or compares them with it.
+//
+// Requests follow each other with no gap, but the bus is let go after every eighth word so that
+// the CPU can fetch code and queue instructions. While a program runs the CPU has little to do, and
+// it is every 32nd. A request is never withdrawn, except by a clear. It is marked as part of a burst
+// only when the next is certain to follow at once. After an error a job makes no more requests, but
+// its stream still ends.
+module litepqc_bus_master
+  import litepqc_pkg::*;
+(
+    input  logic              clk_i,
+    input  logic              clear_i,
+    input  logic              start_i,
+    input  bus_job_t          job_i,
+    input  logic              long_bursts_i,
+    output logic              busy_o,
+    output logic       [ 3:0] flags_o,
+    output logic              error_o,
+
+    output logic              read_valid_o,
+    input  logic              read_ready_i,
+    output word_beat_t        read_beat_o,
+    input  logic              read_keeps_up_i,   // three more beats will be taken at once
+
+    input  logic              write_valid_i,
+    output logic              write_ready_o,
+    input  word_beat_t        write_beat_i,
+    input  logic              write_keeps_up_i,  // a whole word stands behind this beat
+
+    output logic              wbm_cyc_o,
+    output logic              wbm_stb_o,
+    output logic              wbm_we_o,
+    output logic       [29:0] wbm_adr_o,
+    output logic       [ 3:0] wbm_sel_o,
+    output logic       [ 2:0] wbm_cti_o,
+    output word_t             wbm_dat_o,
+    input  word_t             wbm_dat_i,
+    input  logic              wbm_ack_i,
+    input  logic              wbm_err_i
+);
+  localparam logic [2:0] Single = 3'b000, Incrementing = 3'b010, EndOfBurst = 3'b111;
+
+  bus_mode_e mode_q;
+  logic [1:0] flag_q;
+  logic open_q;  // the stream has not ended
+  logic failed_q;
+  logic request_q;
+  logic releases_q;  // the bus is let go after this request
+  logic pause_q;
+  logic [4:0] range_q;  // first and stop of this request
+  word_t reply_q;
+  logic [4:0] reply_range_q;
+  logic got_q;  // reply_q holds a beat
+  logic compared_q;  // reply_q holds a difference
+
+  // reply_q is free by the time of any acknowledge: a request is held back while it is not.
+  logic reading, acknowledged, refused, free;
+  assign reading = mode_q == BusRead;
+  assign wbm_stb_o = request_q && !pause_q && (!got_q || read_ready_i);
+  assign wbm_cyc_o = wbm_stb_o;
+  assign acknowledged = wbm_stb_o && wbm_ack_i;
+  assign refused = wbm_stb_o && wbm_err_i;
+  assign free = !request_q || acknowledged;
+  assign busy_o = open_q || request_q || compared_q;
+
+  logic more, ends, asks, releases, followed;
+  logic [29:0] word;
+  logic [1:0] first;
+  logic [2:0] stop;
+  logic [4:0] range;
+  assign write_ready_o = open_q && !reading && free;
+  assign asks = reading ? more && free :
+      write_valid_i && write_ready_o && !failed_q && 3'(write_beat_i.first) != write_beat_i.stop;
+  assign range = reading ? {first, ends ? stop : 3'd4} : {write_beat_i.first, write_beat_i.stop};
+  assign releases = &word[2:0] && (&word[4:3] || !long_bursts_i);
+  assign followed = !releases && (reading ? read_keeps_up_i && !ends : write_keeps_up_i);
+
+  litepqc_cursor u_cursor (
+      .clk_i,
+      .clear_i  (clear_i || refused),
+      .start_i,
+      .address_i(job_i.address),
+      .length_i (job_i.length),
+      .step_i   (asks),
+      .more_o   (more),
+      .ends_o   (ends),
+      .word_o   (word),
+      .first_o  (first),
+      .stop_o   (stop)
+  );
+
+  assign read_valid_o = got_q || (open_q && reading && !more && !request_q);
+  assign read_beat_o  = {reply_q, got_q ? reply_range_q : 5'd0, !got_q};
+
+  always_ff @(posedge clk_i) begin
+    pause_q <= acknowledged && releases_q;
+    compared_q <= acknowledged && mode_q == BusCompare;
+    error_o <= refused;
+    flags_o <= '0;
+    if (compared_q) begin
+      automatic logic [3:0] selected = byte_mask(reply_range_q[4:3], reply_range_q[2:0]);
+      for (int i = 0; i < 4; i++) if (selected[i] && reply_q[8*i+:8] != 0) flags_o[flag_q] <= 1'b1;
+    end
+    if (read_ready_i) got_q <= 1'b0;
+    if (acknowledged) begin
+      request_q <= 1'b0;
+      got_q <= reading;
+      reply_q <= wbm_dat_i ^ wbm_dat_o;  // reads send zeros
+      reply_range_q <= range_q;
+    end
+    if (asks) begin
+      request_q <= 1'b1;
+      releases_q <= releases;
+      range_q <= range;
+      wbm_we_o <= mode_q == BusWrite;
+      wbm_adr_o <= word;
+      wbm_sel_o <= byte_mask(range[4:3], range[2:0]);
+      wbm_cti_o <= followed ? Incrementing : request_q && wbm_cti_o == Incrementing ? EndOfBurst : Single;
+      wbm_dat_o <= reading ? '0 : write_beat_i.data;
+    end
+    if (reading ? read_valid_o && read_ready_i && !got_q :
+        write_valid_i && write_ready_o && write_beat_i.last) begin
+      open_q <= 1'b0;
+    end
+    if (refused) {request_q, got_q, failed_q} <= 3'b001;
+    if (start_i) {mode_q, flag_q, open_q, failed_q} <= {job_i.mode, job_i.flag, 2'b10};
+    if (clear_i) begin
+      {open_q, request_q, got_q, pause_q, compared_q, flags_o, error_o} <= '0;
+      {reply_q, wbm_dat_o} <= '0;
+    end
+  end
+endmodule

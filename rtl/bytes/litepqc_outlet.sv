@@ -1,0 +1,202 @@
+// The outlet: lines bytes up with the words of memory, to which they are written or compared.
+//
+//   sponge or inlet --> halves --------------------+--> packer --> 8 words --> bus or scratch
+//                  \--> single bytes --> a filter -+
+//   encoder ---------------------------------------+
+//
+// A 64-bit beat always takes two steps as halves, or eight as bytes, however many bytes it holds.
+module litepqc_outlet
+  import litepqc_pkg::*;
+(
+    input  logic              clk_i,
+    input  logic              clear_i,
+    input  logic              start_i,
+    input  outlet_job_t       job_i,
+    output logic              busy_o,
+    output port_e             source_o,
+    output port_e             sink_o,
+    output logic        [3:0] flags_o,
+    output logic              short_o,
+
+    input  logic              wide_valid_i,
+    input  wide_beat_t        wide_beat_i,
+    output logic              sponge_ready_o,
+    output logic              sponge_cancel_o,
+    output logic              inlet_ready_o,
+
+    input  logic              encoder_valid_i,
+    output logic              encoder_ready_o,
+    input  word_beat_t        encoder_beat_i,
+
+    output logic              valid_o,
+    input  logic              ready_i,
+    output word_beat_t        beat_o,
+    output logic              keeps_up_o  // a whole word stands behind this beat
+);
+  typedef enum logic [2:0] {
+    Idle,
+    Open,
+    Move,
+    Close,  // the packer gives up what it has left
+    Drain
+  } state_e;
+
+  state_e state_q;
+  outlet_job_t job_q;
+  logic [2:0] at_q;  // the byte of the wide beat at which this step starts
+  logic dry_q;  // the source has ended
+
+  logic moving, room, filtered;
+  assign moving = state_q == Move;
+  assign filtered = job_q.filter != FilterNone;
+  assign busy_o = state_q != Idle;
+  assign source_o = job_q.source;
+  assign sink_o = job_q.sink;
+
+  // The filters. Once their source is dry they get zeros, so each always comes to its end.
+  logic byte_valid;
+  logic [7:0] byte_data;
+  logic [FilterUnpack:FilterBall] starts, wants, gives, busy;
+  logic [FilterUnpack:FilterBall][7:0] given;
+  logic too_many, malformed;
+
+  assign byte_valid = moving &&
+      (dry_q || (wide_valid_i && at_q >= wide_beat_i.first && 4'(at_q) < wide_beat_i.stop));
+  assign byte_data = dry_q ? '0 : wide_beat_i.data[8*at_q+:8];
+  assign starts = state_q == Open ? 3'(4'b1 << job_q.filter >> 1) : '0;
+
+  litepqc_ball u_ball (
+      .clk_i,
+      .clear_i,
+      .start_i (starts[FilterBall]),
+      .weight_i(job_q.weight),
+      .busy_o  (busy[FilterBall]),
+      .valid_i (byte_valid),
+      .ready_o (wants[FilterBall]),
+      .data_i  (byte_data),
+      .valid_o (gives[FilterBall]),
+      .ready_i (room),
+      .data_o  (given[FilterBall])
+  );
+
+  litepqc_hint_packer u_hint_packer (
+      .clk_i,
+      .clear_i,
+      .start_i   (starts[FilterPack]),
+      .job_i     (job_q.hints),
+      .busy_o    (busy[FilterPack]),
+      .too_many_o(too_many),
+      .valid_i   (byte_valid),
+      .ready_o   (wants[FilterPack]),
+      .data_i    (byte_data),
+      .valid_o   (gives[FilterPack]),
+      .ready_i   (room),
+      .data_o    (given[FilterPack])
+  );
+
+  litepqc_hint_unpacker u_hint_unpacker (
+      .clk_i,
+      .clear_i,
+      .start_i    (starts[FilterUnpack]),
+      .job_i      (job_q.hints),
+      .busy_o     (busy[FilterUnpack]),
+      .malformed_o(malformed),
+      .valid_i    (byte_valid),
+      .ready_o    (wants[FilterUnpack]),
+      .data_i     (byte_data),
+      .valid_o    (gives[FilterUnpack]),
+      .ready_i    (room),
+      .data_o     (given[FilterUnpack])
+  );
+
+  // The sponge's ready enables its whole state, so it has a term of its own with few inputs.
+  logic listening, steps, beat_ends, passes;
+  assign listening = moving && !dry_q;
+  assign steps = filtered ? |wants || busy == 0 : room;
+  assign beat_ends = at_q[2] && (&at_q[1:0] || !filtered);
+  assign inlet_ready_o = listening && beat_ends && steps;
+  assign sponge_ready_o = listening && beat_ends && (filtered ? wants[FilterBall] : room);
+  assign sponge_cancel_o = listening && gives[FilterBall];
+  assign encoder_ready_o = listening && job_q.source == Codec && room;
+  assign passes = listening && job_q.source != Codec && wide_valid_i && steps;
+
+  logic take, packed_valid;
+  word_beat_t beat, packed_beat;
+  assign packed_beat.last = state_q == Close;
+
+  function automatic logic [2:0] within_half(logic [3:0] place);
+    logic [3:0] start = {1'b0, at_q[2], 2'b0};
+    return place <= start ? '0 : place >= start + 4 ? 3'd4 : 3'(place - start);
+  endfunction
+
+  always_comb begin
+    if (job_q.source == Codec) begin
+      take = encoder_valid_i && encoder_ready_o;
+      beat = encoder_beat_i;
+    end else if (filtered) begin
+      take = |gives && room;
+      beat = '{data: 32'(given[job_q.filter]), first: '0, stop: 3'd1, last: 1'b0};
+    end else begin
+      take = passes;
+      beat.data = wide_beat_i.data[32*at_q[2]+:32];
+      beat.first = 2'(within_half(4'(wide_beat_i.first)));
+      beat.stop = wide_beat_i.first[2] && !at_q[2] ? '0 : within_half(wide_beat_i.stop);
+    end
+    beat.last = state_q == Close;
+    if (beat.last) {take, beat.first, beat.stop} = {room, 5'd0};
+  end
+
+  always_ff @(posedge clk_i) begin
+    flags_o <= 4'(too_many || malformed) << job_q.flag;
+    short_o <= dry_q && wants[FilterBall];
+    if (passes) at_q <= at_q + (filtered ? 3'd1 : 3'd4);
+    if ((passes && beat_ends && wide_beat_i.last) || sponge_cancel_o ||
+        (encoder_valid_i && encoder_ready_o && encoder_beat_i.last)) begin
+      dry_q <= 1'b1;
+    end
+    unique case (state_q)
+      Idle: ;
+      Open: state_q <= Move;
+      Move: if (dry_q && busy == 0) state_q <= Close;
+      Close: if (room) state_q <= Drain;
+      default: if (valid_o && ready_i && beat_o.last) state_q <= Idle;
+    endcase
+    if (start_i) {state_q, job_q, at_q, dry_q} <= {Open, job_i, 4'd0};
+    if (clear_i) {state_q, job_q, at_q, dry_q, flags_o, short_o} <= '0;
+  end
+
+  litepqc_packer #(
+      .Bytes(4)
+  ) u_packer (
+      .clk_i,
+      .clear_i,
+      .start_i(state_q == Open),
+      .skip_i (job_q.skip),
+      .take_i (take),
+      .beat_i (beat),
+      .valid_o(packed_valid),
+      .data_o (packed_beat.data),
+      .first_o(packed_beat.first),
+      .stop_o (packed_beat.stop)
+  );
+
+  // Only the last beat can be empty, so with three in the queue the second is not.
+  logic [3:0] level;
+  assign keeps_up_o = level >= 3;
+
+  // Each job starts with it empty, so that no share of a secret overwrites another.
+  litepqc_fifo #(
+      .Width($bits(word_beat_t)),
+      .Depth(8)
+  ) u_fifo (
+      .clk_i,
+      .clear_i(clear_i || state_q == Open),
+      .valid_i(packed_valid),
+      .ready_o(room),
+      .beat_i (packed_beat),
+      .valid_o,
+      .ready_i,
+      .beat_o,
+      .level_o(level)
+  );
+endmodule

@@ -1,0 +1,123 @@
+// The Wishbone slave. Every request is acknowledged in the next cycle, whatever the engine does:
+// the CPU may hold the bus that the master needs, so a full queue is an error and not a stall.
+module litepqc_registers
+  import litepqc_interface_pkg::*;
+  import litepqc_pkg::*;
+#(
+    parameter capability_t Capability = '0,
+    parameter logic [31:0] Programs   = '0
+) (
+    input  logic                          clk_i,
+    input  logic                          rst_i,
+    output logic                          zeroize_o,  // rst_i or ZEROIZE, a cycle later: resets the rest
+    output logic                          irq_o,
+
+    input  logic                          wbs_cyc_i,
+    input  logic                          wbs_stb_i,
+    input  logic                          wbs_we_i,
+    input  logic  [                  5:0] wbs_adr_i,
+    input  logic  [                  3:0] wbs_sel_i,
+    input  word_t                         wbs_dat_i,
+    output word_t                         wbs_dat_o,
+    output logic                          wbs_ack_o,
+
+    // Writes that others take.
+    output word_t                         data_o,
+    output logic                          push_o,
+    input  logic  [                  9:0] free_i,
+    output logic                          append_o,
+    input  logic                          program_full_i,
+    output logic                          forget_program_o,
+    output logic                          write_address_o,
+    output logic                          write_length_o,
+    output logic  [$clog2(Arguments)-1:0] argument_o,
+
+    input  logic                          busy_i,
+    input  logic                          running_i,
+    input  logic                          unfilled_i,
+    input  logic  [                  3:0] result_i,
+    input  logic  [                  9:0] attempts_i,
+    input  logic                          forget_tag_i,
+    input  logic  [                  3:0] error_i,
+    output logic                          halted_o,
+    input  logic  [                  3:0] raise_flags_i,
+    input  logic  [                  3:0] lower_flags_i,
+    output logic  [                  3:0] flags_o,
+    input  logic  [                  3:0] units_busy_i  // in the order of the busy counters
+);
+  logic [5:0] register_q;
+  logic write_q;
+  logic whole_q;
+  logic [3:0] error_q;
+  word_t tag_q;
+  word_t [3:0] counters_q;
+  logic [3:0] units_busy_q;
+  interrupt_t interrupt_q;
+
+  logic request, write, sets_up, stray, overflows;
+  control_t control;
+  status_t status;
+
+  assign request = wbs_cyc_i && wbs_stb_i && !wbs_ack_o;
+  assign write = write_q && whole_q;
+  assign sets_up = write && !running_i;
+  assign push_o = write && register_q == RegInstruction;
+  assign append_o = sets_up && register_q == RegProgram;
+  assign write_address_o = sets_up && register_q >> $clog2(Arguments) == RegAddress >> $clog2(Arguments);
+  assign write_length_o = sets_up && register_q >> $clog2(Arguments) == RegLength >> $clog2(Arguments);
+  assign argument_o = $clog2(Arguments)'(register_q);
+  assign control = write && register_q == RegControl ? control_t'(data_o) : '0;
+  assign forget_program_o = control.clear_program && !running_i;
+  assign halted_o = error_q != 0;
+  assign overflows = (push_o && free_i == 0) || (append_o && program_full_i);
+  assign stray = write_q && !(push_o || append_o || write_address_o || write_length_o) &&
+      !(whole_q && register_q inside {RegControl, RegInterrupt, RegTag});
+  assign status = '{
+          busy: busy_i || zeroize_o,
+          unfilled: unfilled_i,
+          result: running_i || halted_o ? '0 : result_i,
+          error: error_q,
+          free: free_i,
+          default: '0
+      };
+
+  always_ff @(posedge clk_i) begin
+    wbs_ack_o <= request && !rst_i;
+    // A bus that narrows a wide store sends the other half with no byte selected.
+    write_q   <= request && wbs_we_i && wbs_sel_i != 0 && !rst_i;
+    zeroize_o <= rst_i || control.zeroize;
+    if (request) begin
+      register_q <= wbs_adr_i;
+      data_o <= wbs_dat_i;
+      whole_q <= &wbs_sel_i;
+      case (wbs_adr_i)
+        RegId: wbs_dat_o <= Id;
+        RegCapability: wbs_dat_o <= 32'(Capability);
+        RegStatus: wbs_dat_o <= 32'(status);
+        RegFlags: wbs_dat_o <= running_i ? '0 : 32'(flags_o);
+        RegInterrupt: wbs_dat_o <= 32'(interrupt_q);
+        RegTag: wbs_dat_o <= tag_q;
+        RegPrograms: wbs_dat_o <= Programs;
+        RegBusySponge: wbs_dat_o <= counters_q[0];
+        RegBusyCodec: wbs_dat_o <= counters_q[1];
+        RegBusyLanes: wbs_dat_o <= counters_q[2];
+        RegBusyBus: wbs_dat_o <= counters_q[3];
+        RegAttempts: wbs_dat_o <= 32'(attempts_i);
+        default: wbs_dat_o <= '0;
+      endcase
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (write && register_q == RegTag) tag_q <= data_o;
+    if (forget_tag_i) tag_q <= '0;
+    if (write && register_q == RegInterrupt) interrupt_q <= interrupt_t'(data_o);
+    if (!halted_o || control.clear_error) error_q <= stray ? ErrRegister : overflows ? ErrOverflow : error_i;
+    flags_o <= (control.clear_flags && !running_i ? '0 : flags_o & ~lower_flags_i) | raise_flags_i;
+    irq_o <= (interrupt_q.idle && !status.busy) || (interrupt_q.error && halted_o);
+    units_busy_q <= units_busy_i;
+    for (int i = 0; i < 4; i++) if (units_busy_q[i]) counters_q[i] <= counters_q[i] + 1;
+    if (zeroize_o || control.clear_counters) {counters_q, units_busy_q} <= '0;
+    if (zeroize_o) {tag_q, interrupt_q, error_q, flags_o, irq_o} <= '0;
+  end
+endmodule

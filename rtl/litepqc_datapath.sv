@@ -1,0 +1,242 @@
+// The units, and the streams between them.
+//
+//   bus, scratch --+--> inlet --+--> sponge --+--> decoder --> NTT core --> encoder --+
+//                  |            +-------------|------^                                |
+//                  |            +-------------+--> outlet --> bus, scratch            |
+//                  +----------------------------------^-------------------------------+
+//
+// The two ends of a stream get their jobs in the same cycle, and a unit listens to one source at a
+// time. So each stream belongs to one instruction from its first beat to its last.
+module litepqc_datapath
+  import litepqc_interface_pkg::*;
+  import litepqc_pkg::*;
+  import litepqc_ntt_pkg::index_t;
+#(
+    parameter int Lanes        = 8,
+    parameter int Width        = 32,
+    parameter int Coefficients = 16384,
+    parameter int Twiddles     = 4096
+) (
+    input  logic          clk_i,
+    input  logic          rst_i,
+    input  logic          wipe_i,     // only while no unit is busy
+    output logic          wiping_o,   // from the cycle after wipe_i or rst_i
+    input  units_t        start_i,
+    input  jobs_t         jobs_i,
+    output units_t        busy_o,
+    input  logic          long_bursts_i,
+    output logic   [ 3:0] error_o,
+    output logic   [ 3:0] flags_o,    // each rises for a cycle
+    output logic          unfilled_o,
+    output logic   [ 3:0] working_o,  // in the order of the busy counters
+
+    output logic          wbm_cyc_o,
+    output logic          wbm_stb_o,
+    output logic          wbm_we_o,
+    output logic   [29:0] wbm_adr_o,
+    output logic   [ 3:0] wbm_sel_o,
+    output logic   [ 2:0] wbm_cti_o,
+    output word_t         wbm_dat_o,
+    input  word_t         wbm_dat_i,
+    input  logic          wbm_ack_i,
+    input  logic          wbm_err_i
+);
+  logic clear;
+  assign clear = rst_i || wipe_i;
+
+  // Each stream is named for its source.
+  logic bus_valid, scratch_valid, encoder_valid, inlet_valid, sponge_valid, outlet_valid;
+  word_beat_t bus_beat, scratch_beat, encoder_beat, outlet_beat;
+  wide_beat_t inlet_beat, sponge_beat;
+
+  port_e inlet_source, inlet_sink, outlet_source, outlet_sink;
+  logic inlet_ready, inlet_keeps_up, outlet_keeps_up, bus_ready, sponge_ready, decoder_ready;
+  logic outlet_takes_sponge, outlet_takes_inlet, outlet_takes_encoder;
+  logic sponge_to_decoder, decoder_from_sponge, decoder_cancels, outlet_cancels;
+  logic position_valid;
+  logic [2:0] position;
+
+  logic bus_error, decoder_short, outlet_short, scratch_wiping, lanes_wiping;
+  logic sponge_working, decoder_working, encoder_working;
+  logic [3:0] bus_flags, outlet_flags, decoder_flags, lanes_flags;
+
+  assign wiping_o = scratch_wiping || lanes_wiping;
+  assign error_o = bus_error ? ErrBus : decoder_short || outlet_short ? ErrShort : '0;
+  assign flags_o = bus_flags | outlet_flags | decoder_flags | lanes_flags;
+  assign working_o = {
+    wbm_cyc_o, busy_o.lanes && !lanes_wiping, decoder_working || encoder_working, sponge_working
+  };
+
+  litepqc_bus_master u_bus_master (
+      .clear_i         (clear),
+      .start_i         (start_i.bus),
+      .job_i           (jobs_i.bus),
+      .busy_o          (busy_o.bus),
+      .flags_o         (bus_flags),
+      .error_o         (bus_error),
+      .read_valid_o    (bus_valid),
+      .read_ready_i    (inlet_ready),
+      .read_beat_o     (bus_beat),
+      .read_keeps_up_i (inlet_keeps_up),
+      .write_valid_i   (outlet_valid),
+      .write_ready_o   (bus_ready),
+      .write_beat_i    (outlet_beat),
+      .write_keeps_up_i(outlet_keeps_up),
+      .*
+  );
+
+  litepqc_scratch u_scratch (
+      .clk_i,
+      .rst_i,
+      .wipe_i,
+      .wiping_o     (scratch_wiping),
+      .read_start_i (start_i.inlet && jobs_i.inlet.source == ScratchMemory),
+      .read_job_i   (jobs_i.scratch_read),
+      .read_valid_o (scratch_valid),
+      .read_ready_i (inlet_ready),
+      .read_beat_o  (scratch_beat),
+      .write_start_i(start_i.outlet),
+      .write_word_i ((ScratchBits - 2)'(jobs_i.scratch_write >> 2)),
+      .write_i      (outlet_valid && outlet_sink == ScratchMemory),
+      .write_data_i (outlet_beat.data),
+      .write_bytes_i(byte_mask(outlet_beat.first, outlet_beat.stop))
+  );
+
+  litepqc_inlet u_inlet (
+      .clk_i,
+      .clear_i         (clear),
+      .start_i         (start_i.inlet),
+      .job_i           (jobs_i.inlet),
+      .busy_o          (busy_o.inlet),
+      .source_o        (inlet_source),
+      .sink_o          (inlet_sink),
+      .position_valid_i(position_valid),
+      .position_i      (position),
+      .valid_i         (inlet_source == Codec ? encoder_valid : bus_valid || scratch_valid),
+      .ready_o         (inlet_ready),
+      .beat_i          (inlet_source == Codec ? encoder_beat : inlet_source == Bus ? bus_beat : scratch_beat),
+      .keeps_up_o      (inlet_keeps_up),
+      .valid_o         (inlet_valid),
+      .ready_i         (inlet_sink == Sponge ? sponge_ready : inlet_sink == Codec ? decoder_ready : outlet_takes_inlet),
+      .beat_o          (inlet_beat)
+  );
+
+  litepqc_sponge u_sponge (
+      .clk_i,
+      .clear_i         (clear),
+      .working_o       (sponge_working),
+      .absorb_start_i  (start_i.absorber),
+      .absorb_job_i    (jobs_i.absorber),
+      .absorber_busy_o (busy_o.absorber),
+      .position_valid_o(position_valid),
+      .position_o      (position),
+      .valid_i         (inlet_valid),
+      .ready_o         (sponge_ready),
+      .beat_i          (inlet_beat),
+      .squeeze_start_i (start_i.squeezer),
+      .squeeze_job_i   (jobs_i.squeezer),
+      .squeezer_busy_o (busy_o.squeezer),
+      .to_decoder_o    (sponge_to_decoder),
+      .valid_o         (sponge_valid),
+      .ready_i         (sponge_to_decoder ? decoder_ready : outlet_takes_sponge),
+      .beat_o          (sponge_beat),
+      .cancel_i        (decoder_cancels || outlet_cancels)
+  );
+
+  litepqc_outlet u_outlet (
+      .clk_i,
+      .clear_i        (clear),
+      .start_i        (start_i.outlet),
+      .job_i          (jobs_i.outlet),
+      .busy_o         (busy_o.outlet),
+      .source_o       (outlet_source),
+      .sink_o         (outlet_sink),
+      .flags_o        (outlet_flags),
+      .short_o        (outlet_short),
+      .wide_valid_i   (outlet_source == Sponge ? sponge_valid : inlet_valid),
+      .wide_beat_i    (outlet_source == Sponge ? sponge_beat : inlet_beat),
+      .sponge_ready_o (outlet_takes_sponge),
+      .sponge_cancel_o(outlet_cancels),
+      .inlet_ready_o  (outlet_takes_inlet),
+      .encoder_valid_i(encoder_valid),
+      .encoder_ready_o(outlet_takes_encoder),
+      .encoder_beat_i (encoder_beat),
+      .valid_o        (outlet_valid),
+      .ready_i        (outlet_sink == ScratchMemory || bus_ready),
+      .beat_o         (outlet_beat),
+      .keeps_up_o     (outlet_keeps_up)
+  );
+
+  logic store, store_table, fetch, fetch_grant, fetch_valid;
+  index_t store_row, fetch_row;
+  logic [2*Lanes-1:0][Width-1:0] store_data, fetch_data;
+
+  litepqc_decoder #(
+      .Lanes(Lanes),
+      .Width(Width)
+  ) u_decoder (
+      .clk_i,
+      .clear_i      (clear),
+      .start_i      (start_i.decoder),
+      .job_i        (jobs_i.decoder),
+      .busy_o       (busy_o.decoder),
+      .working_o    (decoder_working),
+      .flags_o      (decoder_flags),
+      .unfilled_o,
+      .short_o      (decoder_short),
+      .from_sponge_o(decoder_from_sponge),
+      .valid_i      (decoder_from_sponge ? sponge_valid : inlet_valid),
+      .ready_o      (decoder_ready),
+      .beat_i       (decoder_from_sponge ? sponge_beat : inlet_beat),
+      .cancel_o     (decoder_cancels),
+      .store_o      (store),
+      .store_table_o(store_table),
+      .store_row_o  (store_row),
+      .store_data_o (store_data)
+  );
+
+  litepqc_encoder #(
+      .Lanes(Lanes),
+      .Width(Width)
+  ) u_encoder (
+      .clk_i,
+      .clear_i      (clear),
+      .start_i      (start_i.encoder),
+      .job_i        (jobs_i.encoder),
+      .busy_o       (busy_o.encoder),
+      .working_o    (encoder_working),
+      .fetch_o      (fetch),
+      .fetch_row_o  (fetch_row),
+      .fetch_grant_i(fetch_grant),
+      .fetch_valid_i(fetch_valid),
+      .fetch_data_i (fetch_data),
+      .valid_o      (encoder_valid),
+      .ready_i      (outlet_takes_encoder || (inlet_source == Codec && inlet_ready)),
+      .beat_o       (encoder_beat)
+  );
+
+  litepqc_ntt_core #(
+      .Lanes       (Lanes),
+      .Width       (Width),
+      .Coefficients(Coefficients),
+      .Twiddles    (Twiddles)
+  ) u_ntt_core (
+      .clk_i,
+      .rst_i,
+      .start_i      (start_i.lanes),
+      .job_i        (jobs_i.lanes),
+      .wipe_i,
+      .busy_o       (busy_o.lanes),
+      .wiping_o     (lanes_wiping),
+      .flags_o      (lanes_flags),
+      .store_i      (store),
+      .store_table_i(store_table),
+      .store_row_i  (store_row),
+      .store_data_i (store_data),
+      .fetch_i      (fetch),
+      .fetch_row_i  (fetch_row),
+      .fetch_grant_o(fetch_grant),
+      .fetch_valid_o(fetch_valid),
+      .fetch_data_o (fetch_data)
+  );
+endmodule
