@@ -122,36 +122,37 @@ module litepqc_outlet
 
   logic take, packed_valid;
   word_beat_t beat, packed_beat;
-  assign packed_beat.last = state_q == Close;
 
   function automatic logic [2:0] within_half(logic [3:0] place);
     logic [3:0] start = {1'b0, at_q[2], 2'b0};
     return place <= start ? '0 : place >= start + 4 ? 3'd4 : 3'(place - start);
   endfunction
 
-  always_comb begin
-    if (job_q.source == Codec) begin
-      take = encoder_valid_i && encoder_ready_o;
-      beat = encoder_beat_i;
-    end else if (filtered) begin
-      take = |gives && room;
-      beat = '{data: 32'(given[job_q.filter]), first: '0, stop: 3'd1, last: 1'b0};
-    end else begin
-      take = passes;
-      beat.data = wide_beat_i.data[32*at_q[2]+:32];
-      beat.first = 2'(within_half(4'(wide_beat_i.first)));
-      beat.stop = wide_beat_i.first[2] && !at_q[2] ? '0 : within_half(wide_beat_i.stop);
-    end
-    beat.last = state_q == Close;
-    if (beat.last) {take, beat.first, beat.stop} = {room, 5'd0};
-  end
+  word_beat_t half, filtered_byte;
+  assign half = '{
+          data: wide_beat_i.data[32*at_q[2]+:32],
+          first: 2'(within_half(4'(wide_beat_i.first))),
+          stop: wide_beat_i.first[2] && !at_q[2] ? '0 : within_half(wide_beat_i.stop),
+          last: 1'b0
+      };
+  assign filtered_byte = '{data: 32'(given[job_q.filter]), stop: 3'd1, default: '0};
+
+  // The stream ends for the packer only in Close, when the filter has ended too.
+  logic closing;
+  word_beat_t chosen;
+  assign closing = state_q == Close;
+  assign packed_beat.last = closing;
+  assign chosen = job_q.source == Codec ? encoder_beat_i : filtered ? filtered_byte : half;
+  assign beat = {chosen.data, closing ? 5'd0 : {chosen.first, chosen.stop}, closing};
+  assign take = closing ? room : job_q.source == Codec ? encoder_valid_i && encoder_ready_o :
+      filtered ? |gives && room : passes;
 
   always_ff @(posedge clk_i) begin
     flags_o <= 4'(too_many || malformed) << job_q.flag;
     short_o <= dry_q && wants[FilterBall];
     if (passes) at_q <= at_q + (filtered ? 3'd1 : 3'd4);
     if ((passes && beat_ends && wide_beat_i.last) || sponge_cancel_o ||
-        (encoder_valid_i && encoder_ready_o && encoder_beat_i.last)) begin
+        (encoder_valid_i && encoder_ready_o && chosen.last)) begin
       dry_q <= 1'b1;
     end
     unique case (state_q)

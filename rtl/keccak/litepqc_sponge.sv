@@ -22,7 +22,9 @@ module litepqc_sponge
     output logic         [2:0] position_o,
     input  logic               valid_i,
     output logic               ready_o,
-    input  wide_beat_t         beat_i,  // zero outside its bytes
+    input  lane_t              data_i,  // of a beat, and zero outside its bytes
+    input  logic         [3:0] stop_i,
+    input  logic               last_i,
 
     input  logic               squeeze_start_i,
     input  squeeze_job_t       squeeze_job_i,
@@ -72,7 +74,7 @@ module litepqc_sponge
   // The absorber.
   logic absorbs, absorbed;
   assign absorbs  = valid_i && ready_o;
-  assign absorbed = absorbs && beat_i.last;
+  assign absorbed = absorbs && last_i;
 
   always_ff @(posedge clk_i) begin
     restart_q <= 1'b0;
@@ -175,8 +177,8 @@ module litepqc_sponge
       .byte_o     (position_o),
       .block_o    (block),
       .step_i     (absorbs || squeezes),
-      .stop_i     (absorbing_q ? beat_i.stop : has_word_q ? 4'd8 : 4'(left_q[2:0])),
-      .data_i     (absorbing_q ? beat_i.data : '0),
+      .stop_i     (absorbing_q ? stop_i : has_word_q ? 4'd8 : 4'(left_q[2:0])),
+      .data_i     (absorbing_q ? data_i : '0),
       .skip_i     (copies),
       .walk_i     ((absorber_q == AbsorberClose || squeezer_q == SqueezerHome) && ready),
       .walk_kind_i(squeezer_q == SqueezerHome ? WalkHome : absorb_job_q.load ? WalkSeek : WalkPad),

@@ -17,9 +17,10 @@ from pathlib import Path
 
 from litepqc._base import paths
 from litepqc._build import programs, verilate
+from litepqc._catalog.instructions import unpack
 from litepqc._catalog.interface import Register
 from litepqc_sim import _netlist, _port
-from litepqc_sim._commands import Shape, Write, unpack
+from litepqc_sim._commands import Shape
 from litepqc_sim._headers import filled
 
 _Visit = ctypes.CFUNCTYPE(None, c_char_p, c_char_p, c_void_p, c_size_t)
@@ -115,9 +116,10 @@ class Engine:
     def write(self, register: int, value: int, select: int = 15) -> None:
         self._code.engine_write_part(self._handle, register, c_uint32(value), select)
 
-    def send(self, writes: Iterable[Write]) -> None:
-        for register, value in writes:
-            self.write(register, value)
+    def send(self, words: Iterable[int]) -> None:
+        """Queue the words of instructions."""
+        for word in words:
+            self.write(Register.INSTRUCTION, word)
 
     def status(self) -> dict[str, int]:
         return unpack(Register.STATUS, self.read(Register.STATUS))

@@ -14,9 +14,9 @@ from cocotb.task import bridge, resume
 from cocotb.triggers import ClockCycles, Lock, Timer
 
 from litepqc import LitePQCError
+from litepqc._catalog.instructions import unpack
 from litepqc._catalog.interface import Error, Register
 from litepqc_sim import _port
-from litepqc_sim._commands import unpack
 from litepqc_sim._headers import filled
 
 __all__ = ["Driver", "Library", "Memory"]

@@ -46,10 +46,10 @@ def _well_formed() -> Iterator[str]:
     yield "  function automatic logic well_formed(instruction_t words, logic in_program);"
     yield "    case (words[0][5:0])"
     for kind in spec.INSTRUCTIONS:
-        strays = [0xFFFF_FFFF << spec.OPCODE_BITS & 0xFFFF_FFFF] + [0xFFFF_FFFF] * (kind.words - 1)
+        strays = (1 << 32 * kind.words) - (1 << spec.OPCODE_BITS)
         for field in kind.fields:
-            strays[field.word] &= ~((1 << field.width) - 1 << field.low)
-        terms = [f"(words[{i}] & 32'h{bits:08x}) == 0" for i, bits in enumerate(strays) if bits]
+            strays &= ~((1 << field.width) - 1 << 32 * field.word + field.low)
+        terms = [f"(words & instruction_t'({32 * kind.words}'h{strays:x})) == 0"]
         terms += {None: [], "program": ["in_program"], "queue": ["!in_program"]}[kind.only]
         yield f"      Op{_camel(kind.name)}: return {' && '.join(terms)};"
     yield "      default: return 1'b0;\n    endcase\n  endfunction"
