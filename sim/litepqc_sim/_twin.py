@@ -81,12 +81,12 @@ class Twin(Datapath):
             self.execute(instruction)
             return
         number, self.result = operands["number"], Result.NONE
-        require(number == LOADED or self.programs >> number & 1, Error.PROGRAM)
+        words = built_in().programs[number] if self.programs >> number & 1 else []
         self.flags = self.modulus = self.reciprocal = 0
         self.bus.arguments = list(zip(self.addresses, self.lengths, strict=True))
         try:
             self.result = self._run(
-                self.loaded if number == LOADED else built_in().programs[number]
+                self.loaded if number == LOADED else words
             )
         finally:
             self.execute(Instruction(Opcode.WIPE, {}))
@@ -121,7 +121,8 @@ class Twin(Datapath):
 
     def _filled_in(self, o: dict[str, int], counter: int) -> dict[str, int]:
         """What WHOLE and COUNTED make of an ABSORB's operands."""
-        require(not (o["whole"] and self.bus.is_scratch(o["address"])), Error.ARGUMENT)
+        require(not (o["whole"] and self.bus.is_scratch(o["address"])), Error.OPERAND)
+        require(not (o["whole"] and o["address"] % (1 << ARGUMENT_SHIFT)), Error.ARGUMENT)
         return {
             "length": self.lengths[o["address"] >> ARGUMENT_SHIFT] if o["whole"] else o["length"],
             "tail": o["tail"] & ~0xFFFF | (o["tail"] + counter * o["counted"]) & 0xFFFF,
