@@ -31,7 +31,7 @@ BUS_TIMEOUT_CYCLES = 1 << 16
 class Size:
     """What may differ between FPGAs. With no lanes, the engine's place stays empty."""
 
-    lanes: int = 4
+    lanes: int = 8
     coefficients: int = 16384
     twiddles: int = 4096
     ram_bytes: int = 256 * 1024
