@@ -71,13 +71,13 @@ module litepqc
   localparam logic [31:0] BuiltIn = Programs & programs_that_fit();
 
   // From the registers.
-  logic zeroize, halted, push, append, forget_program, write_address, write_length;
+  logic zeroize, halted, push, first, append, forget_program, write_address, write_length;
   logic [$clog2(Arguments)-1:0] written_argument;
   logic [3:0] flags;
   word_t written;
 
   // From the queue and the arguments.
-  logic queued, queue_empty;
+  logic queued, queued_first, queue_empty;
   logic [9:0] free;
   logic [Arguments-1:0] given;
   word_t queued_word, argument_address, argument_length;
@@ -117,6 +117,7 @@ module litepqc
       .zeroize_o       (zeroize),
       .data_o          (written),
       .push_o          (push),
+      .first_o         (first),
       .free_i          (free),
       .append_o        (append),
       .program_full_i  (program_full),
@@ -130,7 +131,7 @@ module litepqc
       .result_i        (result),
       .attempts_i      (attempts),
       .forget_tag_i    (forget_tag),
-      .error_i         (datapath_error != 0 ? datapath_error : dispatch_error | sequencer_error),
+      .error_i         (datapath_error != 0 ? datapath_error : dispatch_error != 0 ? dispatch_error : sequencer_error),
       .halted_o        (halted),
       .raise_flags_i   (raise_flags),
       .lower_flags_i   (lower_flags),
@@ -140,17 +141,17 @@ module litepqc
   );
 
   litepqc_queue #(
-      .Width(32),
+      .Width(33),
       .Depth(QueueWords)
   ) u_queue (
       .clk_i,
       .rst_i  (zeroize),
       .push_i (push),
-      .data_i (written),
+      .data_i ({first, written}),
       .free_o (free),
       .empty_o(queue_empty),
       .valid_o(queued),
-      .data_o (queued_word),
+      .data_o ({queued_first, queued_word}),
       .pop_i  (pop)
   );
 
@@ -192,6 +193,7 @@ module litepqc
       .program_full_o    (program_full),
       .queue_valid_i     (queued),
       .queue_ready_o     (pop),
+      .queue_first_i     (queued_first),
       .queue_word_i      (queued_word),
       .valid_o           (instruction_valid),
       .ready_i           (instruction_ready),

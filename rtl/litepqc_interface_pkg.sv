@@ -25,6 +25,7 @@ package litepqc_interface_pkg;
   localparam logic [5:0] RegAttempts = 12;
   localparam logic [5:0] RegProgram = 13;
   localparam logic [5:0] RegInstruction = 16;
+  localparam logic [5:0] RegOperand = 17;
   localparam logic [5:0] RegAddress = 32;
   localparam logic [5:0] RegLength = 40;
   localparam logic [5:0] OpRing = 1;

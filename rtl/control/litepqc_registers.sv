@@ -24,6 +24,7 @@ module litepqc_registers
     // Writes that others take.
     output word_t                         data_o,
     output logic                          push_o,
+    output logic                          first_o,  // it is the first word of an instruction
     input  logic  [                  9:0] free_i,
     output logic                          append_o,
     input  logic                          program_full_i,
@@ -61,7 +62,8 @@ module litepqc_registers
   assign request = wbs_cyc_i && wbs_stb_i && !wbs_ack_o;
   assign write = write_q && whole_q;
   assign sets_up = write && !running_i;
-  assign push_o = write && register_q == RegInstruction;
+  assign push_o = write && register_q inside {RegInstruction, RegOperand};
+  assign first_o = register_q == RegInstruction;
   assign append_o = sets_up && register_q == RegProgram;
   assign write_address_o = sets_up && register_q >> $clog2(Arguments) == RegAddress >> $clog2(Arguments);
   assign write_length_o = sets_up && register_q >> $clog2(Arguments) == RegLength >> $clog2(Arguments);

@@ -33,6 +33,7 @@ module litepqc_sequencer
 
     input  logic                queue_valid_i,
     output logic                queue_ready_o,
+    input  logic                queue_first_i,
     input  word_t               queue_word_i,
 
     output logic                valid_o,
@@ -57,7 +58,7 @@ module litepqc_sequencer
   logic [2:0] wanted_q;
   logic holding_q;  // an instruction that may change the flow is in dispatch
 
-  logic program_valid, loaded, listening, escapes, takes;
+  logic program_valid, loaded, listening, misplaced, escapes, takes;
   logic [14:0] length;
   word_t program_word, word;
 
@@ -65,7 +66,8 @@ module litepqc_sequencer
   assign ending_o = state_q == Drain;
   assign busy_o = running_o || valid_o || holding_q;
   assign listening = !valid_o && !holding_q;
-  assign queue_ready_o = listening && state_q == Queue;
+  assign misplaced = queue_valid_i && queue_first_i != (have_q == 0) && !halted_i;
+  assign queue_ready_o = listening && state_q == Queue && !misplaced;
   assign escapes = state_q == Program && listening && next_q >= 16'(length);
   assign takes = queue_ready_o ? queue_valid_i : state_q == Program && listening && program_valid && !escapes;
   assign word = running_o ? program_word : queue_word_i;
@@ -143,7 +145,8 @@ module litepqc_sequencer
       endcase
     end
 
-    // A program that leaves its words is reported in its turn, behind the instructions before.
+    // These two are reported in their turn, behind the instructions before.
+    if (state_q == Queue && listening && misplaced && ready_i) error_o <= ErrOpcode;
     if (escapes && ready_i) {state_q, error_o, have_q} <= {Drain, ErrProgram, 3'd0};
     // Words are dropped one by one, so the next after CLEAR_ERROR starts an instruction.
     if (halted_i) {result_o, valid_o, have_q} <= '0;

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from litepqc._base import paths
 from litepqc._build import programs, verilate
-from litepqc._catalog.instructions import unpack
+from litepqc._catalog.instructions import unpack, words_of
 from litepqc._catalog.interface import Register
 from litepqc_sim import _netlist, _port
 from litepqc_sim._commands import Shape
@@ -91,6 +91,7 @@ class Engine:
         # The controls lie inside the model, and may outlive this object.
         weakref.finalize(self.controls, self._code.engine_close, self._handle)
         self._mapped: list[object] = []
+        self._owed = 0  # the words that the last instruction still lacks
         self.wait()
 
     def port(self) -> ctypes.Structure:
@@ -117,9 +118,10 @@ class Engine:
         self._code.engine_write_part(self._handle, register, c_uint32(value), select)
 
     def send(self, words: Iterable[int]) -> None:
-        """Queue the words of instructions."""
+        """Queue the words of instructions. The last may be completed by the next call."""
         for word in words:
-            self.write(Register.INSTRUCTION, word)
+            self.write(Register.OPERAND if self._owed else Register.INSTRUCTION, word)
+            self._owed = (self._owed or words_of(word)) - 1
 
     def status(self) -> dict[str, int]:
         return unpack(Register.STATUS, self.read(Register.STATUS))

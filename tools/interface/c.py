@@ -42,7 +42,9 @@ def _encoder(instruction: spec.Instruction) -> Iterator[str]:
     yield from _macros(title, options)
     parameters = "".join(f", uint32_t {name}" for name in names)
     yield f"INLINE uint32_t put_{title.lower()}(uintptr_t base{parameters}) {{"
-    yield from (f"    lpqc_port_write(base, REG_INSTRUCTION, {' | '.join(w)});" for w in words)
+    for place, terms in enumerate(words):
+        register = "REG_OPERAND" if place else "REG_INSTRUCTION"
+        yield f"    lpqc_port_write(base, {register}, {' | '.join(terms)});"
     yield f"    return {instruction.words};\n}}"
 
 

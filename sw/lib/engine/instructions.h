@@ -13,8 +13,8 @@
 
 INLINE uint32_t put_ring(uintptr_t base, uint32_t modulus, uint32_t reciprocal) {
     lpqc_port_write(base, REG_INSTRUCTION, 1U);
-    lpqc_port_write(base, REG_INSTRUCTION, modulus);
-    lpqc_port_write(base, REG_INSTRUCTION, reciprocal);
+    lpqc_port_write(base, REG_OPERAND, modulus);
+    lpqc_port_write(base, REG_OPERAND, reciprocal);
     return 3;
 }
 
@@ -32,9 +32,9 @@ INLINE uint32_t put_wipe(uintptr_t base) {
 #define ABSORB_SUFFIX(value) ((uint32_t)(value) << 18)
 INLINE uint32_t put_absorb(uintptr_t base, uint32_t options, uint32_t address, uint32_t length, uint32_t tail) {
     lpqc_port_write(base, REG_INSTRUCTION, 8U | options);
-    lpqc_port_write(base, REG_INSTRUCTION, address);
-    lpqc_port_write(base, REG_INSTRUCTION, length);
-    lpqc_port_write(base, REG_INSTRUCTION, tail);
+    lpqc_port_write(base, REG_OPERAND, address);
+    lpqc_port_write(base, REG_OPERAND, length);
+    lpqc_port_write(base, REG_OPERAND, tail);
     return 4;
 }
 
@@ -42,8 +42,8 @@ INLINE uint32_t put_absorb(uintptr_t base, uint32_t options, uint32_t address, u
 #define SQUEEZE_FLAG(value) ((uint32_t)(value) << 14)
 INLINE uint32_t put_squeeze(uintptr_t base, uint32_t options, uint32_t address, uint32_t length) {
     lpqc_port_write(base, REG_INSTRUCTION, 9U | options);
-    lpqc_port_write(base, REG_INSTRUCTION, address);
-    lpqc_port_write(base, REG_INSTRUCTION, length);
+    lpqc_port_write(base, REG_OPERAND, address);
+    lpqc_port_write(base, REG_OPERAND, length);
     return 3;
 }
 
@@ -51,13 +51,13 @@ INLINE uint32_t put_squeeze(uintptr_t base, uint32_t options, uint32_t address, 
 #define LOAD_POSITION(value) ((uint32_t)(value) << 18)
 INLINE uint32_t put_load(uintptr_t base, uint32_t options, uint32_t address) {
     lpqc_port_write(base, REG_INSTRUCTION, 10U | options);
-    lpqc_port_write(base, REG_INSTRUCTION, address);
+    lpqc_port_write(base, REG_OPERAND, address);
     return 2;
 }
 
 INLINE uint32_t put_store(uintptr_t base, uint32_t address) {
     lpqc_port_write(base, REG_INSTRUCTION, 11U);
-    lpqc_port_write(base, REG_INSTRUCTION, address);
+    lpqc_port_write(base, REG_OPERAND, address);
     return 2;
 }
 
@@ -74,11 +74,11 @@ INLINE uint32_t put_store(uintptr_t base, uint32_t address) {
 #define DECODE_STRIDE(value) ((uint32_t)(value) << 25)
 INLINE uint32_t put_decode(uintptr_t base, uint32_t options, uint32_t d, uint32_t count, uint32_t length, uint32_t offset, uint32_t bound, uint32_t address) {
     lpqc_port_write(base, REG_INSTRUCTION, 16U | options);
-    lpqc_port_write(base, REG_INSTRUCTION, d | count << 21);
-    lpqc_port_write(base, REG_INSTRUCTION, length);
-    lpqc_port_write(base, REG_INSTRUCTION, offset);
-    lpqc_port_write(base, REG_INSTRUCTION, bound);
-    lpqc_port_write(base, REG_INSTRUCTION, address);
+    lpqc_port_write(base, REG_OPERAND, d | count << 21);
+    lpqc_port_write(base, REG_OPERAND, length);
+    lpqc_port_write(base, REG_OPERAND, offset);
+    lpqc_port_write(base, REG_OPERAND, bound);
+    lpqc_port_write(base, REG_OPERAND, address);
     return 6;
 }
 
@@ -95,10 +95,10 @@ INLINE uint32_t put_decode(uintptr_t base, uint32_t options, uint32_t d, uint32_
 #define SAMPLE_STRIDE(value) ((uint32_t)(value) << 25)
 INLINE uint32_t put_sample(uintptr_t base, uint32_t options, uint32_t d, uint32_t count, uint32_t length, uint32_t offset, uint32_t bound) {
     lpqc_port_write(base, REG_INSTRUCTION, 17U | options);
-    lpqc_port_write(base, REG_INSTRUCTION, d | count << 21);
-    lpqc_port_write(base, REG_INSTRUCTION, length);
-    lpqc_port_write(base, REG_INSTRUCTION, offset);
-    lpqc_port_write(base, REG_INSTRUCTION, bound);
+    lpqc_port_write(base, REG_OPERAND, d | count << 21);
+    lpqc_port_write(base, REG_OPERAND, length);
+    lpqc_port_write(base, REG_OPERAND, offset);
+    lpqc_port_write(base, REG_OPERAND, bound);
     return 5;
 }
 
@@ -109,9 +109,9 @@ INLINE uint32_t put_sample(uintptr_t base, uint32_t options, uint32_t d, uint32_
 #define ENCODE_BITS(value) ((uint32_t)(value) << 17)
 INLINE uint32_t put_encode(uintptr_t base, uint32_t options, uint32_t a, uint32_t count, uint32_t address, uint32_t offset) {
     lpqc_port_write(base, REG_INSTRUCTION, 18U | options);
-    lpqc_port_write(base, REG_INSTRUCTION, a << 10 | count << 21);
-    lpqc_port_write(base, REG_INSTRUCTION, address);
-    lpqc_port_write(base, REG_INSTRUCTION, offset);
+    lpqc_port_write(base, REG_OPERAND, a << 10 | count << 21);
+    lpqc_port_write(base, REG_OPERAND, address);
+    lpqc_port_write(base, REG_OPERAND, offset);
     return 4;
 }
 
@@ -120,8 +120,8 @@ INLINE uint32_t put_encode(uintptr_t base, uint32_t options, uint32_t a, uint32_
 #define FEED_BITS(value) ((uint32_t)(value) << 17)
 INLINE uint32_t put_feed(uintptr_t base, uint32_t options, uint32_t a, uint32_t count, uint32_t offset) {
     lpqc_port_write(base, REG_INSTRUCTION, 19U | options);
-    lpqc_port_write(base, REG_INSTRUCTION, a << 10 | count << 21);
-    lpqc_port_write(base, REG_INSTRUCTION, offset);
+    lpqc_port_write(base, REG_OPERAND, a << 10 | count << 21);
+    lpqc_port_write(base, REG_OPERAND, offset);
     return 3;
 }
 
@@ -130,8 +130,8 @@ INLINE uint32_t put_feed(uintptr_t base, uint32_t options, uint32_t a, uint32_t 
 #define NTT_LAYERS(value) ((uint32_t)(value) << 12)
 INLINE uint32_t put_ntt(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t b, uint32_t root) {
     lpqc_port_write(base, REG_INSTRUCTION, 24U | options | count << 21);
-    lpqc_port_write(base, REG_INSTRUCTION, d | a << 10 | b << 20);
-    lpqc_port_write(base, REG_INSTRUCTION, root);
+    lpqc_port_write(base, REG_OPERAND, d | a << 10 | b << 20);
+    lpqc_port_write(base, REG_OPERAND, root);
     return 3;
 }
 
@@ -143,33 +143,33 @@ INLINE uint32_t put_ntt(uintptr_t base, uint32_t options, uint32_t count, uint32
 #define MULTIPLY_BUILT_IN (1U << 11)
 INLINE uint32_t put_multiply(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t b) {
     lpqc_port_write(base, REG_INSTRUCTION, 25U | options | count << 21);
-    lpqc_port_write(base, REG_INSTRUCTION, d | a << 10 | b << 20);
+    lpqc_port_write(base, REG_OPERAND, d | a << 10 | b << 20);
     return 2;
 }
 
 INLINE uint32_t put_scale(uintptr_t base, uint32_t count, uint32_t d, uint32_t a, uint32_t factor, uint32_t offset) {
     lpqc_port_write(base, REG_INSTRUCTION, 26U | count << 21);
-    lpqc_port_write(base, REG_INSTRUCTION, d | a << 10);
-    lpqc_port_write(base, REG_INSTRUCTION, factor);
-    lpqc_port_write(base, REG_INSTRUCTION, offset);
+    lpqc_port_write(base, REG_OPERAND, d | a << 10);
+    lpqc_port_write(base, REG_OPERAND, factor);
+    lpqc_port_write(base, REG_OPERAND, offset);
     return 4;
 }
 
 #define ADD_SUBTRACT (1U << 7)
 INLINE uint32_t put_add(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t b, uint32_t factor) {
     lpqc_port_write(base, REG_INSTRUCTION, 27U | options | count << 21);
-    lpqc_port_write(base, REG_INSTRUCTION, d | a << 10 | b << 20);
-    lpqc_port_write(base, REG_INSTRUCTION, factor);
+    lpqc_port_write(base, REG_OPERAND, d | a << 10 | b << 20);
+    lpqc_port_write(base, REG_OPERAND, factor);
     return 3;
 }
 
 #define ROUND_SHIFT(value) ((uint32_t)(value) << 6)
 INLINE uint32_t put_round(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t factor, uint32_t offset, uint32_t bias) {
     lpqc_port_write(base, REG_INSTRUCTION, 28U | options | count << 21);
-    lpqc_port_write(base, REG_INSTRUCTION, d | a << 10);
-    lpqc_port_write(base, REG_INSTRUCTION, factor);
-    lpqc_port_write(base, REG_INSTRUCTION, offset);
-    lpqc_port_write(base, REG_INSTRUCTION, bias);
+    lpqc_port_write(base, REG_OPERAND, d | a << 10);
+    lpqc_port_write(base, REG_OPERAND, factor);
+    lpqc_port_write(base, REG_OPERAND, offset);
+    lpqc_port_write(base, REG_OPERAND, bias);
     return 5;
 }
 
@@ -177,18 +177,18 @@ INLINE uint32_t put_round(uintptr_t base, uint32_t options, uint32_t count, uint
 #define TEST_FLAG(value) ((uint32_t)(value) << 14)
 INLINE uint32_t put_test(uintptr_t base, uint32_t options, uint32_t count, uint32_t a, uint32_t factor, uint32_t offset, uint32_t bias) {
     lpqc_port_write(base, REG_INSTRUCTION, 29U | options | count << 21);
-    lpqc_port_write(base, REG_INSTRUCTION, a << 10);
-    lpqc_port_write(base, REG_INSTRUCTION, factor);
-    lpqc_port_write(base, REG_INSTRUCTION, offset);
-    lpqc_port_write(base, REG_INSTRUCTION, bias);
+    lpqc_port_write(base, REG_OPERAND, a << 10);
+    lpqc_port_write(base, REG_OPERAND, factor);
+    lpqc_port_write(base, REG_OPERAND, offset);
+    lpqc_port_write(base, REG_OPERAND, bias);
     return 5;
 }
 
 #define BALL_WEIGHT(value) ((uint32_t)(value) << 6)
 INLINE uint32_t put_ball(uintptr_t base, uint32_t options, uint32_t address, uint32_t length) {
     lpqc_port_write(base, REG_INSTRUCTION, 36U | options);
-    lpqc_port_write(base, REG_INSTRUCTION, address);
-    lpqc_port_write(base, REG_INSTRUCTION, length);
+    lpqc_port_write(base, REG_OPERAND, address);
+    lpqc_port_write(base, REG_OPERAND, length);
     return 3;
 }
 

@@ -59,6 +59,8 @@
 
 #define REG_INSTRUCTION 16U
 
+#define REG_OPERAND 17U
+
 #define REG_ADDRESS(i) (32U + (i))
 
 #define REG_LENGTH(i) (40U + (i))

@@ -30,6 +30,7 @@ class Register(IntEnum):
     ATTEMPTS = 12
     PROGRAM = 13
     INSTRUCTION = 16
+    OPERAND = 17
     ADDRESS = 32
     LENGTH = 40
 
