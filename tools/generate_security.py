@@ -1,6 +1,7 @@
 """Estimates the security of each lattice problem in the manifests."""
 
 from collections.abc import Iterator
+from math import sqrt
 
 from generate_gaussians import sigma_of
 from generated import emit
@@ -12,6 +13,8 @@ from litepqc_models.core_svp import Lwe, binomial, uniform
 def deviation(given: Table) -> float:
     if "gaussian" in given:
         return float(sigma_of(section("gaussians")[given["gaussian"]]))
+    if "variance" in given:
+        return sqrt(given["variance"])
     return binomial(given["binomial"]) if "binomial" in given else uniform(given["uniform"])
 
 

@@ -111,9 +111,8 @@ def test_refusals_name_their_cause(device, scheme, operation, inputs, status, ca
 
 def test_list_gives_each_signatures_tier_and_sizes():
     entries = {entry["name"]: entry for entry in listing.entries()}
-    assert [entries[scheme.name]["tier"] for scheme in SCHEMES] == 3 * ["standard"] + 6 * [
-        "research"
-    ]
+    tiers = [entries[scheme.name]["tier"] for scheme in SCHEMES]
+    assert tiers == 3 * ["standard"] + (len(SCHEMES) - 3) * ["research"]
     sizes = entries["ML-DSA-65"]["sizes"]  # FIPS 204, Table 2
     assert [sizes[key] for key in ("public_key", "secret_key", "signature")] == [1952, 4032, 3309]
 

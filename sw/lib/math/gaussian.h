@@ -20,7 +20,7 @@ INLINE void lpqc_gaussian_digits(lpqc_context *ctx, poly dst, const lpqc_gaussia
 
 /* Fills dst from the sponge, which can go on afterwards: all n samples of the lowest digit, and
  * then the next. The table has two limbs of 31 bits, in order. The ring has n >= GAUSSIAN_BLOCK and
- * q >= 2^14. No other slot is needed. An engine must be 32 bits wide. */
+ * q >= 2^13. No other slot is needed. An engine must be 32 bits wide. */
 INLINE void lpqc_gaussian_poly(lpqc_context *ctx, poly dst, const lpqc_gaussian *gaussian) {
     lpqc_gaussian_digits(ctx, dst, gaussian, 0, gaussian->digits);
 }

@@ -25,10 +25,12 @@ SECURITY = {
     "LPR-100": 52, "LPR-192": 121, "Ding-LWE": 77, "SETLA-KEX": 101, "SETLA-KEM": 101,
     "qTESLA-p-I": 120, "qTESLA-I": 90, "qTESLA-I-pot": 90,
     "qTESLA-p-III": 273, "qTESLA-III": 174, "qTESLA-III-pot": 174,
+    "BLISS-I": 79, "BLISS-IV": 88,
     "1-ZZDSD-81": 38, "1-ZZDSD-160": 98, "2-ZZDSD-100": 52, "2-ZZDSD-210": 116,
     # A protocol is as strong as its weakest part.
     "FSXY-ML-KEM-768": 182, "FSXY-106": 112, "FSXY-229": 259,
     "Peikert-ML-KEM-768": 182, "Peikert-106": 124, "Peikert-192": 182,
+    "Peikert-106-BLISS": 79, "Peikert-192-BLISS": 88,
     "GAKE-KEM": 124, "GAKE-Apon": 124, "GAKE-Choi": 124, "GKE-Ding": 145,
 }  # fmt: skip
 ON = ("soc", "host")
@@ -132,10 +134,12 @@ def test_every_cell_of_table_9_holds_its_own_figure(capsys):
         "2-ZZDSD-100": (5632, 2048, 5636 + 5764, 11392),
         "1-ZZDSD-81": (1792, 1024, 1860, 1856),
         "Peikert-106": (1312, 2560, 932 + 3480 + 2456, 3418),
+        "Peikert-106-BLISS": (897, 257, 932 + 1814 + 790, 3418),
         "FSXY-229": (1824, 3680, 4036 + 4260, 8064),
         "2-ZZDSD-210": (13056, 4096, 13060 + 13316, 26368),
         "1-ZZDSD-160": (3840, 2048, 3972, 3968),
         "Peikert-192": (1952, 4032, 1828 + 5393 + 3345, 5568),
+        "Peikert-192-BLISS": (897, 385, 1828 + 2935 + 887, 5568),
     }
     check_table("bindel-9", capsys, lambda _: operations, titles, figures)
 

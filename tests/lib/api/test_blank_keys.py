@@ -19,6 +19,7 @@ SEED, MESSAGE = bytes(range(64)), b"message"
 SIGNATURES = [
     *(f"ml_dsa_{size}" for size in (44, 65, 87)),
     *(f"qtesla_{name}" for name in ("p_i", "p_iii", "i", "iii", "i_pot", "iii_pot")),
+    *(f"bliss_{name}" for name in ("i", "iv")),
 ]
 KEMS = [
     *(f"ml_kem_{size}" for size in (512, 768, 1024)),

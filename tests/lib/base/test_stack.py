@@ -18,7 +18,18 @@ from support.scenarios import (
     steps_passed,
 )
 
-OTHERS = ["ml_dsa", "newhope", "exchange", "qtesla", "setla", "masked", "ake", "group", "random"]
+OTHERS = [
+    "bliss",
+    "ml_dsa",
+    "newhope",
+    "exchange",
+    "qtesla",
+    "setla",
+    "masked",
+    "ake",
+    "group",
+    "random",
+]
 CMAKE_DEFAULT = HostBuild("gcc", ())
 """With no build type CMake gives no level, and Debug only adds -g."""
 SMALL_ML_KEM_768, SMALL_NEWHOPE_1024, SMALL_COMPACT_1024 = 2, 5, 8

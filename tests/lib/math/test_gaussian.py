@@ -6,24 +6,11 @@ from random import Random
 import numpy as np
 import pytest
 
+from litepqc_models.gaussian_fit import is_gaussian
 from litepqc_models.lattice_model import GAUSSIANS
 from support.library_api import descriptor, function
 from support.library_builds import SANITIZED
 from support.rq_probe import TABLES, check, edges, from_sponge, generate_gaussians
-
-
-def is_gaussian(samples, sigma):
-    """Chi-squared out to 3.5 sigma, over single values or, for a wide one, runs of them."""
-    run = max(1, int(sigma / 16))
-    reach = int(3.5 * sigma / run)
-    bins = np.arange(-reach, reach + 1)
-    density = np.exp(-((bins * run + (run - 1) / 2) ** 2) / (2 * sigma**2))
-    expected = len(samples) * run * density / (sigma * np.sqrt(2 * np.pi))
-    places = samples // run + reach
-    found = np.bincount(places[(places >= 0) & (places < len(bins))], minlength=len(bins))
-    chi_squared = ((found - expected) ** 2 / expected).sum()
-    fits = chi_squared < len(bins) + 4 * np.sqrt(2 * len(bins))
-    return fits and samples.std() == pytest.approx(sigma, rel=3.2 / np.sqrt(len(samples)))
 
 
 def test_sampling_is_exact_at_the_edges_of_every_row():

@@ -81,7 +81,7 @@ def test_the_parties_agree_on_a_fresh_key(name):
 
 
 KEMS = [a.symbol.removeprefix("lpqc_") for a in _catalog.ALGORITHMS if a.kind == "kem"]
-SIGNATURES = ["ml_dsa_44", "ml_dsa_87", "qtesla_p_i", "qtesla_i", "qtesla_iii_pot"]
+SIGNATURES = ["ml_dsa_44", "ml_dsa_87", "qtesla_p_i", "qtesla_i", "qtesla_iii_pot", "bliss_i"]
 
 
 @pytest.mark.parametrize("kem", KEMS)

@@ -7,13 +7,10 @@ import hashlib
 from collections.abc import Callable
 from typing import Protocol
 
+from litepqc import _catalog
 from litepqc._base.errors import LitePQCError
 
 _PIECE = 2**20
-_QTESLA_HASHES = {
-    **dict.fromkeys(("qTESLA-p-I", "qTESLA-I", "qTESLA-I-pot"), hashlib.shake_128),
-    **dict.fromkeys(("qTESLA-p-III", "qTESLA-III", "qTESLA-III-pot"), hashlib.shake_256),
-}
 
 
 class Readable(Protocol):
@@ -29,7 +26,7 @@ def mu(algorithm: str, public_key: bytes, context: bytes, message: Message, leng
         tr = hashlib.shake_256(public_key).digest(64)
         sponge = hashlib.shake_256(tr + bytes([0, len(context)]) + context)
     else:
-        sponge = _QTESLA_HASHES[algorithm]()
+        sponge = getattr(hashlib, _catalog.find(algorithm).entry["mu_hash"])()
     _feed(sponge.update, message)
     return sponge.digest(length)
 

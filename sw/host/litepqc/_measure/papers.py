@@ -107,10 +107,12 @@ PAPERS = {
                 "2-ZZDSD-100": 91_136,
                 "1-ZZDSD-81": 14_848,
                 "Peikert-106": 27_341,
+                "Peikert-106-BLISS": 27_341,
                 "FSXY-229": 64_512,
                 "2-ZZDSD-210": 210_944,
                 "1-ZZDSD-160": 31_744,
                 "Peikert-192": 44_544,
+                "Peikert-192-BLISS": 44_544,
             }
         ),
         cycles={
@@ -123,7 +125,8 @@ PAPERS = {
             "Secret key": {"ake": ("secret_key",)},
             "Sent": {"ake": ("message1", "message2", "message3")},
         },
-        note="FSXY and Peikert's protocol are built of other parts than the paper's.",
+        note="The paper's Peikert signs with BLISS, and ours with ML-DSA unless its name says "
+        "BLISS. Our FSXY has another long-term KEM than the paper's.",
     ),
     "gerard-5.2": Paper(
         "Gerard's thesis (2020), Table 5.2",

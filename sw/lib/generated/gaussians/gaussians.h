@@ -4,6 +4,12 @@
 
 #include "math/gaussian.h"
 
+/* sigma = 215, 62 bits, magnitudes up to 2325 */
+extern const lpqc_gaussian lpqc_gaussian_215;
+
+/* sigma = 271, 62 bits, magnitudes up to 2923 */
+extern const lpqc_gaussian lpqc_gaussian_271;
+
 /* sigma = 512, 62 bits, magnitudes up to 5865 */
 extern const lpqc_gaussian lpqc_gaussian_512;
 

@@ -13,11 +13,11 @@
 #include "base/words.h"
 #include "generated/gaussians/gaussians.h"
 #include "generated/moduli/moduli.h"
+#include "generated/rejection_constants.h"
 #include "generated/security.h"
 #include "math/reconcile.h"
 #include "math/rq.h"
 #include "protocols/ake/ake.h"
-#include "protocols/ake/rejection.h"
 
 #define SEED_LEN ((size_t)32)
 

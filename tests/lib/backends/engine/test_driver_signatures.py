@@ -1,4 +1,4 @@
-"""What signature calls leave in the engine's RTL, and how qTESLA's end when it fails them."""
+"""What signature calls leave in the engine's RTL, and how they end when it fails them."""
 
 import re
 from functools import cache
@@ -11,6 +11,7 @@ from support.library_api import CallError
 from support.lockstep import differences
 from support.sig_api import Sig, on_engine
 
+BLISS = pytest.param("bliss_i", marks=pytest.mark.slow)
 OPERATIONS = {
     "keygen": lambda scheme, seed, sk: scheme.keygen_from_seed(seed),
     "check": lambda scheme, seed, sk: scheme.check(sk),
@@ -40,18 +41,18 @@ def states(symbol, operation, number):
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
-@pytest.mark.parametrize("symbol", ["ml_dsa_44", "qtesla_i", "qtesla_p_i", "qtesla_i_pot"])
+@pytest.mark.parametrize("symbol", ["ml_dsa_44", "qtesla_i", "qtesla_p_i", "qtesla_i_pot", BLISS])
 def test_a_call_leaves_nothing_of_its_key(symbol, operation):
     (one_during, one), (other_during, other) = (states(symbol, operation, n) for n in range(2))
-    public = COMMANDS if operation == "sign" or symbol == "qtesla_p_i" else TIMING
+    public = COMMANDS if operation == "sign" or symbol in ("qtesla_p_i", "bliss_i") else TIMING
     assert any(not re.search(public, name) for name in differences(one_during, other_during))
     assert {name for name in differences(one, other) if not re.search(public, name)} == set()
 
 
 @pytest.mark.parametrize("fault", ["error_at", "reset_at"])
 @pytest.mark.parametrize("operation", OPERATIONS)
-@pytest.mark.parametrize("symbol", ["qtesla_i", "qtesla_i_pot"])
-def test_a_fault_ends_a_qtesla_call_with_zeros(symbol, operation, fault):
+@pytest.mark.parametrize("symbol", ["qtesla_i", "qtesla_i_pot", BLISS])
+def test_a_fault_ends_a_call_with_zeros(symbol, operation, fault):
     """EngineContext.call checks the outputs."""
     scheme, expected = on_engine(symbol, Shape()), OPERATIONS[operation](Sig(symbol), *key(symbol))
     engine = scheme.context.engine

@@ -5,6 +5,11 @@ extern const lpqc_sig lpqc_ml_dsa_44;
 extern const lpqc_sig lpqc_ml_dsa_65;
 extern const lpqc_sig lpqc_ml_dsa_87;
 
+/* Research tier: BLISS, of Ducas, Durmus, Lepoint and Lyubashevsky, which has published side-
+ * channel breaks. It has no context strings, and no pre-hash. */
+extern const lpqc_sig lpqc_bliss_i;
+extern const lpqc_sig lpqc_bliss_iv;
+
 /* Research tier: qTESLA's last published sets, its withdrawn ones, and those with the power-of-
  * two modulus of Gerard and Rossi. They have no context strings, and no pre-hash. */
 extern const lpqc_sig lpqc_qtesla_p_i;

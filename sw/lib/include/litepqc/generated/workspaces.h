@@ -21,6 +21,9 @@
 #define LPQC_SMALL_ML_KEM_WORKSPACE_LEN 2216
 
 /* Enough for any set to run at full speed, on any back end. */
+#define LPQC_BLISS_WORKSPACE_LEN 15360
+
+/* Enough for any set to run at full speed, on any back end. */
 #define LPQC_DING_LWE_WORKSPACE_LEN 81408
 
 /* Enough for any set to run at full speed, on any back end. */
