@@ -17,12 +17,8 @@ from cortex_m4.allocation import Allocator, Step, Word
 REGISTERS = [*(f"r{number}" for number in range(1, 13)), "lr"]  # r0 points to the state
 RHO = rho_offsets()
 
-# The frame begins with the address of the next round constants, that of their end, and the rate.
-NEXT_CONSTANTS, END_OF_CONSTANTS, RATE, SPARE_WORDS = 0, 4, 8, 12
-
-# Lanes that are converted together. Those of the capacity stay interleaved from call to call, so
-# the runs end at the usual rates.
-RUNS = [range(0, 5), range(5, 9), range(9, 13), range(13, 17), range(17, 21), range(21, 25)]
+# The frame begins with the address of the next round constants, and that of their end.
+NEXT_CONSTANTS, END_OF_CONSTANTS, SPARE_WORDS = 0, 4, 8
 
 Place = tuple[int, int, int]  # x, y, and 0 for the even bits or 1 for the odd
 PLACES: list[Place] = [(x, y, odd) for y, x, odd in product(range(5), range(5), range(2))]
@@ -184,33 +180,32 @@ def constants(turns: list[int]) -> Iterator[str]:
         yield ".word " + ", ".join(f"0x{word % 2**32:08X}" for word in words)
 
 
-def convert(macro: str, turns: dict[Place, int]) -> Iterator[str]:
-    yield f"ldr r11, [sp, #{RATE}]"
-    for run in RUNS:
-        if run.start > 5:
-            yield from [f"cmp r11, #{8 * run.start}", "bls.w 2f"]
-        yield f"load_lanes {8 * run.start}, {len(run)}"
-        for i, lane in enumerate(run):
-            even, odd = (turns[lane % 5, lane // 5, half] for half in range(2))
-            yield f"{macro} r{2 * i + 1}, r{2 * i + 2}, {8 * lane}, {even}, {odd}"
-    yield from [".balign 4", "2:"]
+def turn_tables() -> Iterator[str]:
+    """The tables of sponge.S, whose odd word is turned a byte to the left."""
+    turns = steady_loop().turns
+    for name, sign in ("in", 1), ("out", -1):
+        yield f"const uint8_t lpqc_m4_turns_{name}[25][2] = {{"
+        for y in range(5):
+            pairs = (
+                [sign * (turns[x, y, odd] + 8 * odd) % 32 for odd in range(2)] for x in range(5)
+            )
+            yield "    " + " ".join(f"{{{even}, {odd}}}," for even, odd in pairs)
+        yield "};"
 
 
 def source() -> Iterator[str]:
     loop = steady_loop()
     allocator = Allocator(loop.steps, REGISTERS, between_rounds()[1])
     body = list(allocator.lines())
-    yield '#include "backends/cortex_m4/lanes.mac"\n'
+    yield '#include "backends/cortex_m4/routines.mac"\n'
     yield from [".section .rodata.lpqc_m4_keccak_f", ".balign 4", "round_constants:"]
     yield from constants(loop.constant_turns)
     yield from ["", "routine lpqc_m4_keccak_f"]
     yield from ["push {r4-r11, lr}", f"sub sp, #{allocator.frame_end}"]
-    yield from [f"str r1, [sp, #{RATE}]", "address_of r1, round_constants"]
+    yield "address_of r1, round_constants"
     yield from ["add r2, r1, #24 * 8", f"strd r1, r2, [sp, #{NEXT_CONSTANTS}]"]
-    yield from convert("interleave", loop.turns)
-    yield from ["1:", *body]
+    yield from [".balign 4", "1:", *body]
     yield from [f"ldr r1, [sp, #{NEXT_CONSTANTS}]", f"ldr r2, [sp, #{END_OF_CONSTANTS}]"]
     yield from ["adds r1, #16", f"str r1, [sp, #{NEXT_CONSTANTS}]", "cmp r1, r2", "bne 1b"]
-    yield from convert("separate", loop.turns)
     yield from [f"add sp, #{allocator.frame_end}", "pop {r4-r11, pc}"]
     yield "end_routine lpqc_m4_keccak_f"

@@ -28,6 +28,11 @@ class Pass:
         """In a block; also the distance between the words of a group."""
         return self.words >> self.first + self.depth
 
+    @property
+    def unrolled(self) -> int:
+        """The groups in one turn of the loop."""
+        return min(self.groups, 8 // self.size)
+
     def butterflies(self, level: int) -> Iterator[tuple[int, int, int]]:
         """Both words of each, and which of the level's blocks it is in."""
         distance = self.size >> level + 1
@@ -64,13 +69,16 @@ class Transform:
         self.bounds = [max(self.bounds)] * step.size
         yield f"/* From layer {step.first}; magnitudes up to {self.bounds[0] / self.q:.2f} q. */"
         yield from [f"mov node, #{nodes.start} * TWIDDLE_SIZE", ".balign 4", "1:", setup]
-        if step.groups > 1:
+        if step.groups > step.unrolled:
             yield from [".balign 4", "2:"]
+        yield f".rept {step.unrolled}"
         yield f"load_group {step.size}, {distance}"
         yield from body
         yield f"store_group {step.size}, {distance}, {4 if step.groups > 1 else 4 * step.size}"
+        yield ".endr"
+        if step.groups > step.unrolled:
+            yield f"next_group {step.groups // step.unrolled}, 2b"
         if step.groups > 1:
-            yield f"next_group {step.groups}, 2b"
             yield f"add data, #{(step.size - 1) * distance}"
         if len(nodes) > 1:
             yield f"next_block {nodes.step}, {nodes.stop}, 1b"

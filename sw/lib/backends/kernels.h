@@ -29,7 +29,6 @@ typedef struct lpqc_kernels {
                        uint32_t scalar);
     void (*scale)(const lpqc_ring *ring, void *dst, const void *src, uint32_t scalar,
                   uint32_t addend);
-    /* The medium kernels lack this. */
     void (*dot)(const lpqc_ring *ring, void *dst, const void *a, const void *b, uint32_t terms,
                 uint32_t mode);
 } lpqc_kernels;
@@ -44,6 +43,14 @@ INLINE int is_narrow(const lpqc_ring *ring) {
 
 /* Decodes `count` fields of one fixed format, a multiple of 32, to 16-bit coefficients. */
 typedef uint32_t hot_decoder(word *dst, const word *in, size_t count, uint32_t q);
+
+/* Rejection sampling from three words at a time. It takes at least one such group, and goes on
+ * until `in` reaches its end, or dst passes the last place that has room for a whole group. */
+typedef struct {
+    uint8_t *dst;
+    const uint8_t *last_dst, *in, *in_end;
+    uint32_t bound, mask;
+} uniform_run;
 
 /* Keccak-f[1600]. It may leave copies of the state on the stack. */
 void lpqc_keccak_f(uint64_t lanes[25]);

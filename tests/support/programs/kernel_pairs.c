@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backends/cortex_m4/kernels.h"
+#include "backends/cortex_m4/sponge.h"
 #include "board.h"
 
-#define MOST_LEN 4096U
+#define MOST_LEN 8192U
 #define GUARD 64U
 
 extern const lpqc_ring *const test_rings[];
@@ -50,11 +50,11 @@ static void compare_kernels(const lpqc_ring *ring) {
     COMPARE(ntt(ring, dst, dst));
     COMPARE(intt(ring, dst, b));
     COMPARE(intt(ring, dst, dst));
-    /* Only its own products read a factor's second slot. */
+    /* With pairs, each side has its own form of a factor, which only its products read. */
     for (size_t side = 0; side < 2; side++) {
         twins[side]->prepare(ring, factors[side], b);
     }
-    report("prepare(", memcmp(factors[0], factors[1], len));
+    report("prepare(", ring->factor_slots == 1 && memcmp(factors[0], factors[1], len));
     for (size_t i = 0; i < 3; i++) {
         COMPARE(mac(ring, dst, a, factors[side], modes[i]));
         if (ring->factor_slots == 1) {
@@ -67,6 +67,9 @@ static void compare_kernels(const lpqc_ring *ring) {
     COMPARE(add_scaled(ring, dst, a, any, top / 3));
     COMPARE(scale(ring, dst, any, top / 3, top));
     COMPARE(scale(ring, dst, dst, 0, 0));
+    for (uint32_t terms = 1; size != 2 && ring->n == 256 && terms <= 8; terms++) {
+        COMPARE(dot(ring, dst, a, b, terms, modes[terms % 3]));
+    }
     if (size != 2) {
         return;
     }
@@ -87,21 +90,25 @@ static void compare_kernels(const lpqc_ring *ring) {
     COMPARE(add(&view, dst, a, any, POLY_SUBTRACT));
 }
 
-/* Only the rate's lanes need agree, so the others are checked by what the next calls make of them.
- */
+/* The assembly's state is reached in pieces of many lengths and alignments. */
 static void compare_keccak(void) {
+    const uint8_t *const in = (const uint8_t *)inputs[3];
+    uint8_t *const plain = (uint8_t *)factors[1], *const read = output(0);
     int differs = 0;
-    for (uint32_t rate = 8; rate <= 200; rate += 32) {
-        memset(factors, 0, sizeof factors);
-        for (size_t block = 0; block < 2; block++) {
-            for (size_t i = 0; i < rate / 8; i++) {
-                factors[0][i] ^= inputs[3][i];
-                factors[1][i] ^= inputs[3][i];
-            }
-            ON_CORTEX_M4(lpqc_m4_keccak_f(factors[0], rate), lpqc_keccak_f(factors[0]));
-            lpqc_keccak_f(factors[1]);
-            differs |= memcmp(factors[0], factors[1], rate) != 0;
+    memset(factors, 0, sizeof factors);
+    for (size_t piece = 1; piece <= 200; piece += piece < 3 ? 1 : piece - 1) {
+        for (size_t at = 0; at < 200; at += piece) {
+            add_bytes(factors[0], at, in + piece + at, at + piece < 200 ? piece : 200 - at);
         }
+        for (size_t at = 0; at < 200; at++) {
+            plain[at] ^= in[piece + at];
+        }
+        lpqc_m4_keccak_f(factors[0]);
+        lpqc_keccak_f(factors[1]);
+        for (size_t at = 0; at < 200; at += piece) {
+            read_bytes(factors[0], at, read + piece + at, at + piece < 200 ? piece : 200 - at);
+        }
+        differs |= memcmp(read + piece, plain, 200) != 0;
     }
     report("keccak(", differs);
 }

@@ -16,11 +16,17 @@ _Static_assert(offsetof(poly_format, layout) == 0 && FORMAT_FIELDS(1, 0) == 1U <
 
 hot_decoder lpqc_m4_unpack_12, lpqc_m4_binomial_4;
 void lpqc_m4_pack_12(word *out, const word *src, size_t count);
-void lpqc_m4_values_subtract(uint32_t *values, size_t count, uint32_t y, int reverse, uint32_t q);
-void lpqc_m4_values_round(uint32_t *values, size_t count, const poly_rounding *rounding,
-                          uint32_t q);
+void lpqc_m4_values_subtract(uint32_t *dst, const uint32_t *src, size_t count, uint32_t y,
+                             int reverse, uint32_t q);
+void lpqc_m4_values_round(uint32_t *dst, const uint32_t *src, size_t count,
+                          const poly_rounding *rounding, uint32_t q);
 void lpqc_m4_narrow_distance(void *dst, const void *src, size_t n, uint32_t centre);
 uint32_t lpqc_m4_any_in_run(const uint32_t *values, size_t count, uint32_t first, uint32_t len);
+
+/* They load the members in order, from the first. Candidates have 12 bits, or lie 24 bits apart. */
+void lpqc_m4_keep_12(uniform_run *run);
+void lpqc_m4_keep_24(uniform_run *run);
+CHECK_LAYOUT(uniform_run, in, AT_IN);
 
 /* Appends field + offset for each field below the bound, of `fields` rounded down to a multiple
  * of 4. Returns the new end. */

@@ -107,28 +107,6 @@ routine lpqc_m4_binomial_4
     pop {r4-r9, pc}
 end_routine lpqc_m4_binomial_4
 
-/* Rejection sampling shows which candidates it skips, and nothing of those that it keeps. */
-routine lpqc_m4_keep_below
-    push {r4-r7, lr}
-    ldr t, [sp, #20]
-    lsrs r2, #2
-    beq 2f
-    .balign 4
-1:  ldrh r5, [in, #2]
-    ldrh r6, [in, #4]
-    ldrh r7, [in, #6]
-    ldrh r4, [in], #8
-    .irp x, r4, r5, r6, r7
-    add r12, \x, t
-    cmp \x, r3
-    it lo
-    strhlo r12, [out], #2
-    .endr
-    subs r2, #1
-    bne 1b
-2:  pop {r4-r7, pc}
-end_routine lpqc_m4_keep_below
-
 factor .req r3 /* the format at first */
 bias   .req r4
 mask   .req r5

@@ -24,26 +24,22 @@ _Static_assert(INDEX_SCALE == TWIDDLE_SCALE && INDEX_SCALED_ROOT == TWIDDLE_SCAL
                    INDEX_FACTOR == TWIDDLE_FACTOR,
                "twiddles");
 
-/* Lanes from the rate on may stay in a form of its own, in which zero is zero, so a state must keep
- * its rate. With 200 none does. It leaves a few words of the state on the stack. */
-void lpqc_m4_keccak_f(uint64_t lanes[25], uint32_t rate);
-void lpqc_m4_xor_lanes(uint8_t *state, const uint8_t *in, size_t len);
-
 typedef void unary_kernel(const lpqc_ring *ring, void *dst, const void *src);
 typedef void binary_kernel(const lpqc_ring *ring, void *dst, const void *a, const void *b,
                            uint32_t mode_or_scalar);
 typedef void scale_kernel(const lpqc_ring *ring, void *dst, const void *src, uint32_t scalar,
                           uint32_t addend);
+typedef void dot_kernel(const lpqc_ring *ring, void *dst, const void *a, const void *b,
+                        uint32_t terms, uint32_t mode);
 
 unary_kernel lpqc_m4_narrow_prepare, lpqc_m4_pairs_prepare, lpqc_m4_medium_prepare;
 binary_kernel lpqc_m4_narrow_mac, lpqc_m4_pairs_mac, lpqc_m4_medium_mac;
 binary_kernel lpqc_m4_narrow_add, lpqc_m4_medium_add;
 binary_kernel lpqc_m4_narrow_add_scaled, lpqc_m4_medium_add_scaled;
 scale_kernel lpqc_m4_narrow_scale, lpqc_m4_medium_scale;
-void lpqc_m4_narrow_dot(const lpqc_ring *ring, void *dst, const void *a, const void *b,
-                        uint32_t terms, uint32_t mode);
+dot_kernel lpqc_m4_narrow_dot, lpqc_m4_medium_dot;
 
-#define KERNELS_OF(shape, kind, products, coefficient, dot_)                                       \
+#define KERNELS_OF(shape, kind, products, coefficient)                                             \
     unary_kernel lpqc_m4_##shape##_ntt, lpqc_m4_##shape##_intt;                                    \
     const lpqc_kernels lpqc_m4_##shape##_kernels = {                                               \
         .coefficient_size = sizeof(coefficient),                                                   \
@@ -54,11 +50,10 @@ void lpqc_m4_narrow_dot(const lpqc_ring *ring, void *dst, const void *a, const v
         .add = lpqc_m4_##kind##_add,                                                               \
         .add_scaled = lpqc_m4_##kind##_add_scaled,                                                 \
         .scale = lpqc_m4_##kind##_scale,                                                           \
-        .dot = (dot_),                                                                             \
+        .dot = lpqc_m4_##kind##_dot,                                                               \
     }
-#define NARROW_KERNELS(shape, products)                                                            \
-    KERNELS_OF(shape, narrow, products, uint16_t, lpqc_m4_narrow_dot)
-#define MEDIUM_KERNELS(shape, products) KERNELS_OF(shape, medium, products, uint32_t, NULL)
+#define NARROW_KERNELS(shape, products) KERNELS_OF(shape, narrow, products, uint16_t)
+#define MEDIUM_KERNELS(shape, products) KERNELS_OF(shape, medium, products, uint32_t)
 
 #endif
 

@@ -22,6 +22,8 @@
 #define AT_BIAS 8
 #define AT_SHIFT 12
 
+#define AT_IN 8
+
 #define MODE_ADD 1
 
 #define INDEX_SCALE 0

@@ -38,6 +38,41 @@ t          .req lr
     lift \x
 .endm
 
+/* Plantard's reduction, as in backends/portable/medium.c, for any x and the twiddle in r8 and r9.
+ * `rounding` is 1, or 2 more than the high word of the twiddle of a number to add. The low word of
+ * the sum starts from x. That can only add a carry, and there is room for up to 7 in all. */
+.macro times_twiddle x, rounding
+    mla t, \x, r9, \rounding
+    umlal \x, t, \x, r8
+    umull t, \x, t, q
+.endm
+
+/* From a number in [0, q) to its twiddle. r4 is R^2 mod q. It takes r8, which may be `low`. */
+.macro make_twiddle low, high
+    montgomery \high, r4
+    montgomery \high, r4
+    rsb \high, \high, #0
+    lift \high
+    mul \low, \high, reciprocal
+    umull t, \high, \low, q
+    rsb \high, \high, #0
+    mul \high, \high, reciprocal
+.endm
+
+/* Multiplies each coefficient, and returns. */
+.macro scale_all rounding
+    .balign 4
+1:  .rept 2
+    ldm left!, {r4-r7}
+    .irp x, r4, r5, r6, r7
+    times_twiddle \x, \rounding
+    .endr
+    store_four dst, r4, r5, r6, r7
+    .endr
+    repeat_to_end 1b
+    pop {r4-r11, pc}
+.endm
+
 routine lpqc_m4_medium_prepare
     begin
     ldr r4, [r9, #AT_TWIDDLES]
@@ -46,37 +81,19 @@ routine lpqc_m4_medium_prepare
     lsl r8, r8, t
     add r4, r8
     ldrd r8, r9, [r4, #8 * INDEX_FACTOR]
-    add r9, r9, r8, lsr #31
-    mov r3, #4
-    .balign 4
-    /* Plantard's reduction, as in medium.mac. */
-1:  ldm left!, {r4-r7}
-    .irp x, r4, r5, r6, r7
-    mla t, \x, r9, r3
-    smmla t, \x, r8, t
-    umull t, \x, t, q
-    .endr
-    store_four dst, r4, r5, r6, r7
-    repeat_to_end 1b
-    pop {r4-r11, pc}
+    mov r3, #1
+    scale_all r3
 end_routine lpqc_m4_medium_prepare
 
 routine lpqc_m4_medium_scale
     begin
     ldr r4, [r9, #AT_R_SQUARED]
-    ldr r9, [sp, #FIFTH]
-    montgomery r3, r4
-    sub r9, q
-    .balign 4
-1:  ldm left!, {r4-r7}
-    .irp x, r4, r5, r6, r7
-    montgomery \x, r3
-    add \x, r9
-    lift \x
-    .endr
-    store_four dst, r4, r5, r6, r7
-    repeat_to_end 1b
-    pop {r4-r11, pc}
+    mov r9, r3
+    ldr r3, [sp, #FIFTH]
+    make_twiddle r8, r3
+    add r3, #2
+    make_twiddle r8, r9
+    scale_all r3
 end_routine lpqc_m4_medium_scale
 
 /* x = x + y or x - y. */
@@ -94,12 +111,13 @@ routine lpqc_m4_medium_add_scaled
     begin
     ldr r4, [r9, #AT_R_SQUARED]
     ldr r9, [sp, #FIFTH]
-    montgomery r9, r4
+    make_twiddle r8, r9
+    mov r12, #1
     .balign 4
 1:  .rept 2
     load_twos left, r4, r5, right, r6, r7
-    montgomery r6, r9
-    montgomery r7, r9
+    times_twiddle r6, r12
+    times_twiddle r7, r12
     combine add, r4, r6
     combine add, r5, r7
     store_two dst, r4, r5
@@ -164,3 +182,78 @@ routine lpqc_m4_medium_mac
     rsb reciprocal, reciprocal, #0
     in_mode t, mac_all
 end_routine lpqc_m4_medium_mac
+
+/* poly_dot takes two coefficients at a time, and reduces once. r4-r7 are their sums. With n = 256
+ * the terms lie at constant offsets, and a jump to r0 leaves out those that are not wanted. An
+ * offset reaches only the near terms. */
+#define SLOT 1024
+#define NEAR_TERMS 4
+#define NEAR_CODE_LEN 24
+#define FAR_CODE_LEN 32
+
+.macro add_term a, b, at
+    ldr.w r8, [\a, #\at]
+    ldr.w r9, [\b, #\at]
+    ldr.w r12, [\a, #\at + 4]
+    ldr.w t, [\b, #\at + 4]
+    smlal r4, r5, r8, r9
+    smlal r6, r7, r12, t
+.endm
+
+.macro finish_sum mode, low, high
+    mul t, \low, reciprocal
+    smlal \low, \high, t, q
+    lift \high
+    .ifc \mode, set
+    str.w \high, [dst], #4
+    .else
+    ldr.w \low, [dst]
+    combine \mode, \low, \high
+    str.w \low, [dst], #4
+    .endif
+.endm
+
+/* r8 is the length of the terms' code. */
+.macro dot_all mode
+    push {end}
+    adr.w r0, 3f
+    sub r0, r8
+    orr r0, #1
+    .balign 4
+1:  load_twos left, r8, r12, right, r9, t
+    smull r4, r5, r8, r9
+    smull r6, r7, r12, t
+    bx r0
+    .balign 4
+2:  .irp term, 7, 6, 5, 4
+    add.w r12, left, #\term * SLOT
+    add.w t, right, #\term * SLOT
+    add_term r12, t, -8
+    .endr
+    .irp term, 3, 2, 1
+    add_term left, right, (\term * SLOT - 8)
+    .endr
+3:  .if 3b - 2b != 4 * FAR_CODE_LEN + 3 * NEAR_CODE_LEN
+    .error "the jump misses"
+    .endif
+    finish_sum \mode, r4, r5
+    finish_sum \mode, r6, r7
+    ldr t, [sp]
+    cmp dst, t
+    bne 1b
+    add sp, #4
+.endm
+
+routine lpqc_m4_medium_dot
+    begin
+    ldrd r9, t, [sp, #FIFTH]
+    rsb reciprocal, reciprocal, #0
+    sub r8, r9, #NEAR_TERMS
+    usat r8, #3, r8
+    mov r4, #FAR_CODE_LEN - NEAR_CODE_LEN
+    mul r8, r8, r4
+    sub r9, #1
+    mov r4, #NEAR_CODE_LEN
+    mla r8, r9, r4, r8
+    in_mode t, dot_all
+end_routine lpqc_m4_medium_dot

@@ -190,43 +190,57 @@ end_routine lpqc_m4_narrow_mac
 /* With pairs n is 256. For each word (z0, z1) of a factor, its second slot has (gamma z1, z0). */
 #define SECOND_SLOT 512
 
+/* A factor's coefficients are signed, which the reduction of narrow.mac gives in fewer steps. r9 is
+ * the twiddle that makes a factor, and r11 is BIAS. */
+.macro prepare_pair x, gamma, at
+    smulwb t, r9, \x
+    smulwt \x, r9, \x
+    smlabb t, t, qq, r11
+    smlabb \x, \x, qq, r11
+    smulwt r3, \gamma, \x
+    smlabb r3, r3, qq, r11
+    pkhtb \x, \x, t, asr #16
+    pkhtb r3, t, r3, asr #16
+    str.w r3, [dst, #SECOND_SLOT + \at]
+.endm
+
+/* Neighbouring pairs have opposite gammas: the twiddle of the last layer, and minus it. */
+.macro prepare_neighbours x, y, gamma, at
+    prepare_pair \x, \gamma, \at
+    rsb \gamma, \gamma, #0
+    prepare_pair \y, \gamma, \at + 4
+.endm
+
 routine lpqc_m4_pairs_prepare
-    push {r0, r1, r4, lr}
-    bl lpqc_m4_narrow_prepare
-    pop {r0, r1}
-    ldr r2, [r0, #AT_TWIDDLES]
-    ldr r3, [r0, #AT_Q]
-    push {r5-r8}
-    add r2, #4 * 64
-    add end, dst, #SECOND_SLOT
+    begin
+    ldr r10, [r9, #AT_TWIDDLES]
+    ldr r9, [r10, #4 * (128 + INDEX_FACTOR)]
+    add r10, #4 * 64
+    mov r11, #BIAS
     .balign 4
-    /* Neighbouring pairs have opposite gammas: the twiddle of the last layer, and minus it. */
-1:  ldr.w r5, [dst, #4]
-    ldr.w r4, [dst], #8
-    ldr.w r8, [r2], #4
-    lsr r6, r4, #16
-    sub r7, r3, r5, lsr #16
-    mul r6, r6, r8
-    mul r7, r7, r8
-    umull t, r6, r6, r3
-    umull t, r7, r7, r3
-    pkhbt r6, r6, r4, lsl #16
-    pkhbt r7, r7, r5, lsl #16
-    str.w r6, [dst, #SECOND_SLOT - 8]
-    str.w r7, [dst, #SECOND_SLOT - 4]
+1:  ldr.w r8, [r10], #4
+    ldr.w r5, [left, #4]
+    ldr.w r6, [left, #8]
+    ldr.w r7, [left, #12]
+    ldr.w r4, [left], #16
+    prepare_neighbours r4, r5, r8, 0
+    ldr.w r8, [r10], #4
+    prepare_neighbours r6, r7, r8, 8
+    store_four dst, r4, r5, r6, r7
     repeat_to_end 1b
-    pop {r5-r8}
-    pop {r4, pc}
+    pop {r4-r11, pc}
 end_routine lpqc_m4_pairs_prepare
 
-/* (y0 + y1 X)(z0 + z1 X) = y0 z0 + y1 gamma z1 + (y0 z1 + y1 z0) X. */
+/* (y0 + y1 X)(z0 + z1 X) = y0 z0 + y1 gamma z1 + (y0 z1 + y1 z0) X. t is q^2, which keeps each sum
+ * from going negative. */
 .macro multiply_pair y, z, twisted
-    smuadx \twisted, \y, \twisted
-    smuadx \y, \y, \z
+    smladx \twisted, \y, \twisted, t
+    smladx \y, \y, \z, t
     reduce \twisted, \y, \z
 .endm
 
 .macro mac_pairs mode
+    mul t, q, q
     .balign 4
 1:  .rept 2
     ldr.w r8, [right, #SECOND_SLOT]

@@ -83,7 +83,7 @@ static void load(lpqc_context *ctx, const lpqc_sponge_ *saved) {
 }
 
 static void store(lpqc_context *ctx, lpqc_sponge_ *saved) {
-    (void)lpqc_sponge_block(sponge_of(ctx));
+    (void)lpqc_sponge_refill(sponge_of(ctx));
     memcpy(saved->lanes_, sponge_of(ctx)->lanes_, sizeof saved->lanes_);
 }
 

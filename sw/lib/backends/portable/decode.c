@@ -4,47 +4,14 @@
 #include "backends/portable/sponge.h"
 #include "ring/view.h"
 
-typedef struct {
-    const uint8_t *in;
-    lpqc_sponge_ *sponge;
-} source;
-
-/* The next `len` bytes, aligned, and followed by enough to fill their last word. They are copied to
- * `buffer` unless they can be read where they are. */
-static const word *take(source *from, uint32_t *buffer, size_t len) {
-    const int is_sponge = from->in == SPONGE;
-    const uint8_t *const next = is_sponge ? lpqc_sponge_block(from->sponge) : from->in;
-    const int in_place = is_aligned(next) && (len & (sizeof(word) - 1)) == 0;
-    if (!is_sponge) {
-        from->in += len;
-        return in_place ? (const word *)next : memcpy(buffer, next, len);
+/* The next `len` bytes of *in or of the sponge, as lpqc_sponge_take gives them. */
+INLINE const word *take(const uint8_t **in, lpqc_sponge_ *sponge, uint32_t *buffer, size_t len) {
+    const uint8_t *const next = *in;
+    if (next == SPONGE) {
+        return lpqc_sponge_take(sponge, buffer, len);
     }
-    if (in_place && len <= from->sponge->rate_ - from->sponge->position_) {
-        from->sponge->position_ += (uint32_t)len;
-        return (const word *)next;
-    }
-    buffer[(len - 1) / sizeof(word)] = 0;
-    lpqc_sponge_squeeze(from->sponge, (uint8_t *)buffer, len);
-    return buffer;
-}
-
-static void unpack(uint32_t *values, size_t count, const word *in, uint32_t bits, uint32_t stride) {
-    const uint32_t mask = low_bits(bits);
-    const uint32_t *const end = values + count;
-    uint32_t pending = 0, held = 0;
-    do {
-        uint32_t x = pending;
-        if (held >= stride) {
-            pending >>= stride;
-        } else {
-            const uint32_t next = *in++;
-            x |= next << held;
-            pending = next >> 1 >> (stride - held - 1);
-            held += 32;
-        }
-        held -= stride;
-        *values++ = x & mask;
-    } while (values != end);
+    *in += len;
+    return is_aligned(next) ? (const word *)next : memcpy(buffer, next, len);
 }
 
 /* Rejection sampling shows which candidates it skips, and nothing of those that it keeps. */
@@ -62,14 +29,6 @@ static size_t keep_below(uint32_t *values, size_t count, uint32_t bound) {
         in += 4;
     } while (in < end);
     return (size_t)(out - values);
-}
-
-static uint32_t any_not_below(const uint32_t *values, size_t count, uint32_t bound) {
-    uint32_t below = 1;
-    for (size_t i = 0; i < count; i++) {
-        below &= is_less(values[i], bound);
-    }
-    return below ^ 1;
 }
 
 /* The weight of a field's low half minus that of its high half, modulo q. */
@@ -97,36 +56,44 @@ static void interpret(uint32_t *values, size_t count, const poly_format *format,
         reduced = 1;
     }
     if (layout & FORMAT_NEGATE) {
-        lpqc_values_subtract(values, count, format->offset, 1, q);
+        lpqc_values_subtract(values, values, count, format->offset, 1, q);
     } else if (format->offset != 0 || !reduced) {
-        lpqc_values_subtract(values, count, q - format->offset, 0, q);
+        lpqc_values_subtract(values, values, count, q - format->offset, 0, q);
     }
     if (format->rounding != NULL) {
-        lpqc_values_round(values, count, format->rounding, q);
+        lpqc_values_round(values, values, count, format->rounding, q);
     }
 }
 
-/* Decodes `fields` fields, at most CHUNK, to at most `room` coefficients. Returns how many. */
-static size_t decode_any(const lpqc_ring *ring, void *dst, size_t room, const poly_format *format,
-                         const word *in, size_t fields, uint32_t *refused) {
-    uint32_t values[CHUNK];
+/* Whether each field becomes a 32-bit coefficient, so that all steps can work in the slot. */
+INLINE int decodes_in_slot(const lpqc_ring *ring, const poly_format *format) {
+    return !is_narrow(ring) && !(format->layout & FORMAT_REJECT);
+}
+
+/* Decodes `fields` fields to at most `room` coefficients, and returns how many. Unless it decodes
+ * in the slot, there are at most CHUNK. */
+static NOINLINE size_t decode_any(const lpqc_ring *ring, void *dst, size_t room,
+                                  const poly_format *format, const word *in, size_t fields,
+                                  uint32_t *refused) {
+    uint32_t buffer[CHUNK];
+    uint32_t *const values = decodes_in_slot(ring, format) ? dst : buffer;
     size_t count = fields;
-    unpack(values, fields, in, format_bits(format), format_stride(format));
+    lpqc_unpack(values, fields, in, format_bits(format), format_stride(format));
     if (format->layout & FORMAT_FLIP) {
-        lpqc_values_flip(values, fields, format_bits(format));
+        lpqc_values_flip(values, values, fields, format_bits(format));
     }
     if (format->layout & FORMAT_REJECT) {
         count = keep_below(values, fields, format->bound);
         count = count < room ? count : room;
     } else if (format->layout & FORMAT_CHECK) {
-        *refused |= any_not_below(values, fields, format->bound);
+        *refused |= lpqc_values_any_in_run(values, fields, format->bound, 0U - format->bound);
     }
     if (count != 0) {
         interpret(values, count, format, ring->q);
     }
     if (is_narrow(ring)) {
         lpqc_values_narrow(dst, values, count);
-    } else {
+    } else if (values != dst) {
         memcpy(dst, values, count * sizeof *values);
     }
     return count;
@@ -135,7 +102,6 @@ static size_t decode_any(const lpqc_ring *ring, void *dst, size_t room, const po
 size_t lpqc_sample(const lpqc_ring *ring, void *dst, size_t room, const poly_format *format,
                    lpqc_sponge_ *sponge, size_t len) {
     const size_t field_len = format_stride(format) / 8;
-    source from = {SPONGE, sponge};
     uint32_t buffer[CHUNK], refused = 0;
     size_t done = 0;
     while (done < room && len >= field_len) {
@@ -144,29 +110,29 @@ size_t lpqc_sample(const lpqc_ring *ring, void *dst, size_t room, const poly_for
             count--;
         }
         len -= count * field_len;
-        done += decode_any(ring, (uint8_t *)dst + done * ring->kernels->coefficient_size, count,
-                           format, take(&from, buffer, count * field_len), count, &refused);
+        done +=
+            decode_any(ring, (uint8_t *)dst + done * ring->kernels->coefficient_size, count, format,
+                       lpqc_sponge_take(sponge, buffer, count * field_len), count, &refused);
     }
     return done;
 }
 
-/* Samples most of a uniform polynomial, if the format is one of the usual. Returns how much. */
-static size_t start_uniform(const lpqc_ring *ring, void *dst, const poly_format *format,
-                            lpqc_sponge_ *sponge) {
+/* Samples a uniform polynomial, if the format is one of the usual. Returns whether it is. */
+static int sample_uniform(const lpqc_ring *ring, void *dst, const poly_format *format,
+                          lpqc_sponge_ *sponge) {
     const uint32_t layout = format->bound <= ring->q ? bare_layout(format) : 0;
     const uint32_t bits = format_bits(format);
     if (is_narrow(ring) && layout == (FORMAT_PACKED(12) | FORMAT_REJECT)) {
-        return lpqc_uniform_12(dst, ring->n, sponge, format->bound);
-    }
-    if (!is_narrow(ring) && layout == (FORMAT_FIELDS(bits, 24) | FORMAT_REJECT)) {
-        return lpqc_uniform_24(dst, ring->n, sponge, format->bound, bits);
-    }
-    if (ring->q == VIEW_WORDS && format->layout == (FORMAT_PACKED(16) | FORMAT_REJECT) &&
-        is_narrow(ring) && format->rounding == NULL && (sponge->position_ & 1) == 0) {
+        lpqc_uniform_12(dst, ring->n, sponge, format->bound);
+    } else if (!is_narrow(ring) && layout == (FORMAT_FIELDS(bits, 24) | FORMAT_REJECT)) {
+        lpqc_uniform_24(dst, ring->n, sponge, format->bound, bits);
+    } else if (ring->q == VIEW_WORDS && format->layout == (FORMAT_PACKED(16) | FORMAT_REJECT) &&
+               is_narrow(ring) && format->rounding == NULL && (sponge->position_ & 1) == 0) {
         lpqc_uniform_16(dst, ring->n, sponge, format->bound, format->offset);
-        return ring->n;
+    } else {
+        return 0;
     }
-    return 0;
+    return 1;
 }
 
 /* Null if the format has no fast path. */
@@ -192,28 +158,42 @@ static hot_decoder *find_decoder(const lpqc_ring *ring, const poly_format *forma
     }
 }
 
-uint32_t lpqc_decode(const lpqc_ring *ring, void *dst, const poly_format *format, const uint8_t *in,
-                     lpqc_sponge_ *sponge) {
+static NOINLINE uint32_t decode_pieces(const lpqc_ring *ring, void *dst, const poly_format *format,
+                                       const uint8_t *in, lpqc_sponge_ *sponge) {
     hot_decoder *const hot = find_decoder(ring, format);
-    source from = {in, sponge};
+    const int decompresses = ON_CORTEX_M4(can_decompress(ring, format), 0);
+    const uint32_t stride = format_stride(format);
     uint32_t buffer[CHUNK], refused = 0;
-    size_t done = format->layout & FORMAT_REJECT ? start_uniform(ring, dst, format, sponge) : 0;
-    while (done < ring->n) {
+    size_t piece = CHUNK;
+    if (FAVOURS_SPEED && (hot != NULL || decompresses || decodes_in_slot(ring, format))) {
+        /* Only the bytes that pass through the buffer limit these. */
+        const int is_copied = in == SPONGE || !is_aligned(in);
+        while (piece < ring->n && (!is_copied || 2 * piece / 8 * stride <= sizeof buffer / 2)) {
+            piece *= 2;
+        }
+    }
+    for (size_t done = 0; done < ring->n;) {
         /* No more than is needed, to the next whole byte: a block too many costs a permutation. */
         const size_t room = ring->n - done;
-        size_t count = room < CHUNK ? (room + 7) & ~(size_t)7 : CHUNK;
-        const word *const words = take(&from, buffer, count / 8 * format_stride(format));
+        size_t count = room < piece ? (room + 7) & ~(size_t)7 : piece;
+        const word *const words = take(&in, sponge, buffer, count / 8 * stride);
         void *const to = (uint8_t *)dst + done * ring->kernels->coefficient_size;
         if (hot != NULL) {
             refused |= hot(to, words, count, ring->q);
-#ifdef LPQC_CORTEX_M4
-        } else if (can_decompress(ring, format)) {
-            lpqc_m4_decompress(to, words, count, format);
-#endif
+        } else if (decompresses) {
+            ON_CORTEX_M4(lpqc_m4_decompress(to, words, count, format), (void)0);
         } else {
             count = decode_any(ring, to, room, format, words, count, &refused);
         }
         done += count;
     }
     return refused;
+}
+
+uint32_t lpqc_decode(const lpqc_ring *ring, void *dst, const poly_format *format, const uint8_t *in,
+                     lpqc_sponge_ *sponge) {
+    if (format->layout & FORMAT_REJECT && sample_uniform(ring, dst, format, sponge)) {
+        return 0;
+    }
+    return decode_pieces(ring, dst, format, in, sponge);
 }

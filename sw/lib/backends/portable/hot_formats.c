@@ -1,19 +1,7 @@
 /* Fast paths of the codec. Where coefficients have 16 bits, a word holds two. */
 #include "backends/portable/codec.h"
-#include "backends/portable/sponge.h"
 
 #define BOTH_HALVES 0x00010001U
-
-/* Three words as four groups of 24 bits, each with stray bits above it. */
-INLINE void split(uint32_t groups[4], const word *in) {
-    const uint32_t a = staged(in[0]), b = staged(in[1]), c = staged(in[2]);
-    const uint32_t lows[2] = {staged(a >> 24), staged(b >> 16)};
-    const uint32_t highs[2] = {staged(b << 8), staged(c << 16)};
-    groups[0] = a;
-    groups[3] = staged(c >> 8);
-    groups[1] = staged(lows[0] | highs[0]);
-    groups[2] = staged(lows[1] | highs[1]);
-}
 
 /* Puts the lowest two fields of each x in the halves of a word. */
 INLINE void spread(uint32_t x[4], const uint32_t bits) {
@@ -161,79 +149,4 @@ uint32_t lpqc_binomial_16(word *dst, const word *in, size_t count, uint32_t q) {
         in += 4, dst += 4;
     } while (dst != end);
     return 0;
-}
-
-/* Rejection sampling shows which candidates it skips, and nothing of those that it keeps. A 64-bit
- * CPU would mispredict the branch, so it stores them all, and the next overwrites a reject. */
-INLINE uint8_t *keep_if_below(uint8_t *dst, uint32_t x, uint32_t bound, const int narrow) {
-    const uint32_t kept = is_kept(x, bound);
-    if (kept || sizeof(void *) > 4) {
-        if (narrow) {
-            *(uint16_t *)dst = (uint16_t)x;
-        } else {
-            *(uint32_t *)dst = x;
-        }
-        dst += kept * (narrow ? sizeof(uint16_t) : sizeof(uint32_t));
-    }
-    return dst;
-}
-
-/* Reads the state in place, three words at a time. */
-INLINE size_t uniform(uint8_t *const start, size_t count, lpqc_sponge_ *sponge, uint32_t bound,
-                      uint32_t mask, const int narrow) {
-    const size_t size = narrow ? sizeof(uint16_t) : sizeof(uint32_t);
-    const uint8_t *const last_start = start + (count - 8) * size;
-    const uint8_t *const state = (const uint8_t *)sponge->lanes_;
-    uint8_t *dst = start;
-    while (dst <= last_start) {
-        const uint8_t *in = lpqc_sponge_block(sponge);
-        const uint8_t *const last_in = state + sponge->rate_ - 3 * sizeof(word);
-        if (!is_aligned(in) || in > last_in) {
-            break;
-        }
-        do {
-            uint32_t x[4], second[4];
-            split(x, (const word *)in);
-            STAGE(second, narrow ? x[i] >> 12 : 0);
-            EACH_OF_4(dst = keep_if_below(dst, x[i] & mask, bound, narrow);
-                      dst = narrow ? keep_if_below(dst, second[i] & mask, bound, narrow) : dst);
-            in += 3 * sizeof(word);
-        } while (in <= last_in && dst <= last_start);
-        sponge->position_ = (uint32_t)(in - state);
-    }
-    return (size_t)(dst - start) >> (narrow ? 1 : 2);
-}
-
-size_t lpqc_uniform_12(uint16_t *dst, size_t count, lpqc_sponge_ *sponge, uint32_t bound) {
-    return uniform((uint8_t *)dst, count, sponge, bound, low_bits(12), 1);
-}
-
-size_t lpqc_uniform_24(uint32_t *dst, size_t count, lpqc_sponge_ *sponge, uint32_t bound,
-                       uint32_t bits) {
-    return uniform((uint8_t *)dst, count, sponge, bound, low_bits(bits), 0);
-}
-
-void lpqc_uniform_16(uint16_t *dst, size_t count, lpqc_sponge_ *sponge, uint32_t bound,
-                     uint32_t offset) {
-    const uint16_t *const end = dst + count;
-    while (dst != end) {
-        const half_word *in = (const half_word *)lpqc_sponge_block(sponge);
-        const size_t room = (size_t)(end - dst), left = (sponge->rate_ - sponge->position_) / 2;
-        const size_t fields = room < left ? room : left;
-        const half_word *const stop = in + fields;
-#ifdef LPQC_CORTEX_M4
-        dst = lpqc_m4_keep_below(dst, in, fields, bound, offset);
-        in += fields & ~(size_t)3;
-#endif
-        for (; stop - in >= 4; in += 4) {
-            uint32_t x[4];
-            STAGE(x, in[i]);
-            EACH_OF_4(*dst = (uint16_t)(x[i] + offset), dst += is_kept(x[i], bound));
-        }
-        for (; in != stop; in++) {
-            *dst = (uint16_t)(*in + offset);
-            dst += is_kept(*in, bound);
-        }
-        sponge->position_ += 2 * (uint32_t)fields;
-    }
 }

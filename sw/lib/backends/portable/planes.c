@@ -44,7 +44,7 @@ void lpqc_portable_slice(lpqc_context *ctx, uint32_t *out, size_t pitch, uint32_
             memcpy(block, from, sizeof block);
         }
         if (rounding->factor != 1 || rounding->bias != 0 || rounding->shift != 0) {
-            lpqc_values_round(block, 32, rounding, ring->q);
+            lpqc_values_round(block, block, 32, rounding, ring->q);
         }
         transpose(block);
         for (size_t j = 0; j < count; j++) {

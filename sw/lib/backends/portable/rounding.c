@@ -1,6 +1,4 @@
 /* Rounding, distances and bound checks on whole polynomials. */
-#include <string.h>
-
 #include "backends/portable/codec.h"
 
 /* The smallest n. */
@@ -8,16 +6,13 @@
 
 void lpqc_round(const lpqc_ring *ring, void *dst, const void *src, const poly_rounding *rounding) {
     if (!is_narrow(ring)) {
-        if (dst != src) {
-            memcpy(dst, src, ring->n * sizeof(uint32_t));
-        }
-        lpqc_values_round(dst, ring->n, rounding, ring->q);
+        lpqc_values_round(dst, src, ring->n, rounding, ring->q);
         return;
     }
     for (size_t done = 0; done < ring->n; done += PIECE) {
         uint32_t values[PIECE];
         lpqc_values_widen(values, (const uint16_t *)src + done, PIECE);
-        lpqc_values_round(values, PIECE, rounding, ring->q);
+        lpqc_values_round(values, values, PIECE, rounding, ring->q);
         lpqc_values_narrow((uint16_t *)dst + done, values, PIECE);
     }
 }
@@ -46,30 +41,16 @@ void lpqc_distance(const lpqc_ring *ring, void *dst, const void *src, uint32_t c
 }
 
 /* The bad values are one run, from bound to q - bound. */
-static uint32_t any_in_run(const uint32_t *values, size_t count, uint32_t first, uint32_t len) {
-#ifdef LPQC_CORTEX_M4
-    return lpqc_m4_any_in_run(values, count, first, len);
-#else
-    uint32_t found = 0;
-    for (const uint32_t *const end = values + count; values != end; values += 4) {
-        uint32_t x[4];
-        STAGE(x, values[i]);
-        EACH_OF_4(found |= is_less(x[i] - first, len));
-    }
-    return found;
-#endif
-}
-
 uint32_t lpqc_exceeds_norm(const lpqc_ring *ring, const void *src, uint32_t bound) {
     const uint32_t len = ring->q + 1 - 2 * bound;
     if (!is_narrow(ring)) {
-        return any_in_run(src, ring->n, bound, len);
+        return lpqc_values_any_in_run(src, ring->n, bound, len);
     }
     uint32_t found = 0;
     for (size_t done = 0; done < ring->n; done += PIECE) {
         uint32_t values[PIECE];
         lpqc_values_widen(values, (const uint16_t *)src + done, PIECE);
-        found |= any_in_run(values, PIECE, bound, len);
+        found |= lpqc_values_any_in_run(values, PIECE, bound, len);
     }
     return found;
 }

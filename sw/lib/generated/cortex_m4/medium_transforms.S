@@ -10,13 +10,15 @@ routine lpqc_m4_medium_256_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 256
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 32, 2b
     add data, #768
     sub data, #1024
     /* From layer 2; magnitudes up to 2.00 q. */
@@ -26,13 +28,15 @@ routine lpqc_m4_medium_256_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block 1, 8, 1b
     sub data, #1024
@@ -43,13 +47,15 @@ routine lpqc_m4_medium_256_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block 1, 32, 1b
     sub data, #1024
@@ -58,6 +64,7 @@ routine lpqc_m4_medium_256_ntt
     .balign 4
 1:
     load_twiddles 2
+    .rept 1
     load_group 4, 4
     forward x0, x2, w1
     forward x1, x3, w1
@@ -65,6 +72,7 @@ routine lpqc_m4_medium_256_ntt
     last_forward x0, x1, w2
     last_forward x2, x3, w3
     store_group 4, 4, 16
+    .endr
     next_block 1, 128, 1b
     sub data, #1024
     end_transform
@@ -77,12 +85,14 @@ routine lpqc_m4_medium_256_intt
     .balign 4
 1:
     load_twiddles 2
+    .rept 1
     load_group 4, 4
     inverse x0, x1, w3
     inverse x2, x3, w2
     inverse x0, x2, w1
     inverse x1, x3, w1
     store_group 4, 4, 16
+    .endr
     next_block -1, 63, 1b
     sub data, #1024
     /* From layer 4; magnitudes up to 4.00 q. */
@@ -92,13 +102,15 @@ routine lpqc_m4_medium_256_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     inverse x0, x1, w3
     inverse x2, x3, w2
     inverse x0, x2, w1
     inverse x1, x3, w1
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block -1, 15, 1b
     sub data, #1024
@@ -109,13 +121,15 @@ routine lpqc_m4_medium_256_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     inverse x0, x1, w3
     inverse x2, x3, w2
     inverse x0, x2, w1
     inverse x1, x3, w1
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block -1, 3, 1b
     sub data, #1024
@@ -126,12 +140,14 @@ routine lpqc_m4_medium_256_intt
     load_last_twiddles 2, 8
     .balign 4
 2:
+    .rept 2
     load_group 4, 256
     inverse x0, x1, w3
     inverse x2, x3, w2
     last_inverse 4
     store_group 4, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 32, 2b
     add data, #768
     sub data, #1024
     end_transform
@@ -146,10 +162,12 @@ routine lpqc_m4_medium_512_ntt
     load_twiddles 1
     .balign 4
 2:
+    .rept 4
     load_group 2, 1024
     forward x0, x1, w1
     store_group 2, 1024, 4
-    next_group 256, 2b
+    .endr
+    next_group 64, 2b
     add data, #1024
     sub data, #2048
     /* From layer 1; magnitudes up to 1.50 q. */
@@ -159,13 +177,15 @@ routine lpqc_m4_medium_512_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 256
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 32, 2b
     add data, #768
     next_block 1, 4, 1b
     sub data, #2048
@@ -176,13 +196,15 @@ routine lpqc_m4_medium_512_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block 1, 16, 1b
     sub data, #2048
@@ -193,6 +215,7 @@ routine lpqc_m4_medium_512_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     forward x0, x2, w1
     forward x1, x3, w1
@@ -201,7 +224,8 @@ routine lpqc_m4_medium_512_ntt
     reduce x2
     forward x2, x3, w3
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block 1, 64, 1b
     sub data, #2048
@@ -210,6 +234,7 @@ routine lpqc_m4_medium_512_ntt
     .balign 4
 1:
     load_twiddles 2
+    .rept 1
     load_group 4, 4
     forward x0, x2, w1
     forward x1, x3, w1
@@ -217,6 +242,7 @@ routine lpqc_m4_medium_512_ntt
     last_forward x0, x1, w2
     last_forward x2, x3, w3
     store_group 4, 4, 16
+    .endr
     next_block 1, 256, 1b
     sub data, #2048
     end_transform
@@ -229,6 +255,7 @@ routine lpqc_m4_medium_512_intt
     .balign 4
 1:
     load_twiddles 2
+    .rept 1
     load_group 4, 4
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -236,6 +263,7 @@ routine lpqc_m4_medium_512_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 4, 16
+    .endr
     next_block -1, 127, 1b
     sub data, #2048
     /* From layer 5; magnitudes up to 1.00 q. */
@@ -245,6 +273,7 @@ routine lpqc_m4_medium_512_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -252,7 +281,8 @@ routine lpqc_m4_medium_512_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block -1, 31, 1b
     sub data, #2048
@@ -263,6 +293,7 @@ routine lpqc_m4_medium_512_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -270,7 +301,8 @@ routine lpqc_m4_medium_512_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block -1, 7, 1b
     sub data, #2048
@@ -281,6 +313,7 @@ routine lpqc_m4_medium_512_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 256
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -288,7 +321,8 @@ routine lpqc_m4_medium_512_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 32, 2b
     add data, #768
     next_block -1, 1, 1b
     sub data, #2048
@@ -299,10 +333,12 @@ routine lpqc_m4_medium_512_intt
     load_last_twiddles 1, 9
     .balign 4
 2:
+    .rept 4
     load_group 2, 1024
     last_inverse 2
     store_group 2, 1024, 4
-    next_group 256, 2b
+    .endr
+    next_group 64, 2b
     add data, #1024
     sub data, #2048
     end_transform
@@ -317,13 +353,15 @@ routine lpqc_m4_medium_1024_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 1024
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 1024, 4
-    next_group 256, 2b
+    .endr
+    next_group 128, 2b
     add data, #3072
     sub data, #4096
     /* From layer 2; magnitudes up to 2.00 q. */
@@ -333,13 +371,15 @@ routine lpqc_m4_medium_1024_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 256
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 32, 2b
     add data, #768
     next_block 1, 8, 1b
     sub data, #4096
@@ -350,13 +390,15 @@ routine lpqc_m4_medium_1024_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block 1, 32, 1b
     sub data, #4096
@@ -367,6 +409,7 @@ routine lpqc_m4_medium_1024_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     reduce x0
     forward x0, x2, w1
@@ -375,7 +418,8 @@ routine lpqc_m4_medium_1024_ntt
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block 1, 128, 1b
     sub data, #4096
@@ -384,6 +428,7 @@ routine lpqc_m4_medium_1024_ntt
     .balign 4
 1:
     load_twiddles 2
+    .rept 1
     load_group 4, 4
     forward x0, x2, w1
     forward x1, x3, w1
@@ -391,6 +436,7 @@ routine lpqc_m4_medium_1024_ntt
     last_forward x0, x1, w2
     last_forward x2, x3, w3
     store_group 4, 4, 16
+    .endr
     next_block 1, 512, 1b
     sub data, #4096
     end_transform
@@ -403,6 +449,7 @@ routine lpqc_m4_medium_1024_intt
     .balign 4
 1:
     load_twiddles 2
+    .rept 1
     load_group 4, 4
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -410,6 +457,7 @@ routine lpqc_m4_medium_1024_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 4, 16
+    .endr
     next_block -1, 255, 1b
     sub data, #4096
     /* From layer 6; magnitudes up to 1.00 q. */
@@ -419,6 +467,7 @@ routine lpqc_m4_medium_1024_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -426,7 +475,8 @@ routine lpqc_m4_medium_1024_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block -1, 63, 1b
     sub data, #4096
@@ -437,6 +487,7 @@ routine lpqc_m4_medium_1024_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -444,7 +495,8 @@ routine lpqc_m4_medium_1024_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block -1, 15, 1b
     sub data, #4096
@@ -455,6 +507,7 @@ routine lpqc_m4_medium_1024_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 256
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -462,7 +515,8 @@ routine lpqc_m4_medium_1024_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 32, 2b
     add data, #768
     next_block -1, 3, 1b
     sub data, #4096
@@ -473,12 +527,14 @@ routine lpqc_m4_medium_1024_intt
     load_last_twiddles 2, 10
     .balign 4
 2:
+    .rept 2
     load_group 4, 1024
     inverse x0, x1, w3
     inverse x2, x3, w2
     last_inverse 4
     store_group 4, 1024, 4
-    next_group 256, 2b
+    .endr
+    next_group 128, 2b
     add data, #3072
     sub data, #4096
     end_transform

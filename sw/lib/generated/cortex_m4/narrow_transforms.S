@@ -10,13 +10,15 @@ routine lpqc_m4_narrow_128_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     sub data, #256
     /* From layer 2; magnitudes up to 2.00 q. */
@@ -26,13 +28,15 @@ routine lpqc_m4_narrow_128_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block 1, 8, 1b
     sub data, #256
@@ -41,6 +45,7 @@ routine lpqc_m4_narrow_128_ntt
     .balign 4
 1:
     load_twiddles 2
+    .rept 1
     load_group 4, 4
     forward x0, x2, w1
     forward x1, x3, w1
@@ -48,6 +53,7 @@ routine lpqc_m4_narrow_128_ntt
     forward x2, x3, w3
     forward_within_words
     store_group 4, 4, 16
+    .endr
     next_block 1, 32, 1b
     sub data, #256
     end_transform
@@ -60,6 +66,7 @@ routine lpqc_m4_narrow_128_intt
     .balign 4
 1:
     /* The twiddles are loaded as they are needed. */
+    .rept 1
     load_group 4, 4
     inverse_within_words
     load_twiddles 2
@@ -68,6 +75,7 @@ routine lpqc_m4_narrow_128_intt
     inverse x0, x2, w1
     inverse x1, x3, w1
     store_group 4, 4, 16
+    .endr
     next_block -1, 15, 1b
     sub data, #256
     /* From layer 2; magnitudes up to 2.00 q. */
@@ -77,6 +85,7 @@ routine lpqc_m4_narrow_128_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -84,7 +93,8 @@ routine lpqc_m4_narrow_128_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block -1, 3, 1b
     sub data, #256
@@ -95,12 +105,14 @@ routine lpqc_m4_narrow_128_intt
     load_last_twiddles 2, 7
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     inverse x0, x1, w3
     inverse x2, x3, w2
     last_inverse 4
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     sub data, #256
     end_transform
@@ -115,10 +127,12 @@ routine lpqc_m4_narrow_256_pairs_ntt
     load_twiddles 1
     .balign 4
 2:
+    .rept 4
     load_group 2, 256
     forward x0, x1, w1
     store_group 2, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 16, 2b
     add data, #256
     sub data, #512
     /* From layer 1; magnitudes up to 1.50 q. */
@@ -128,13 +142,15 @@ routine lpqc_m4_narrow_256_pairs_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block 1, 4, 1b
     sub data, #512
@@ -145,13 +161,15 @@ routine lpqc_m4_narrow_256_pairs_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block 1, 16, 1b
     sub data, #512
@@ -160,12 +178,14 @@ routine lpqc_m4_narrow_256_pairs_ntt
     .balign 4
 1:
     load_twiddles 2
+    .rept 1
     load_group 4, 4
     forward x0, x2, w1
     forward x1, x3, w1
     last_forward x0, x1, w2
     last_forward x2, x3, w3
     store_group 4, 4, 16
+    .endr
     next_block 1, 64, 1b
     sub data, #512
     end_transform
@@ -178,6 +198,7 @@ routine lpqc_m4_narrow_256_pairs_intt
     .balign 4
 1:
     load_twiddles 2
+    .rept 1
     load_group 4, 4
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -185,6 +206,7 @@ routine lpqc_m4_narrow_256_pairs_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 4, 16
+    .endr
     next_block -1, 31, 1b
     sub data, #512
     /* From layer 3; magnitudes up to 1.00 q. */
@@ -194,6 +216,7 @@ routine lpqc_m4_narrow_256_pairs_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -201,7 +224,8 @@ routine lpqc_m4_narrow_256_pairs_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block -1, 7, 1b
     sub data, #512
@@ -212,13 +236,15 @@ routine lpqc_m4_narrow_256_pairs_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     inverse x0, x1, w3
     inverse x2, x3, w2
     inverse x0, x2, w1
     inverse x1, x3, w1
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block -1, 1, 1b
     sub data, #512
@@ -229,10 +255,12 @@ routine lpqc_m4_narrow_256_pairs_intt
     load_last_twiddles 1, 7
     .balign 4
 2:
+    .rept 4
     load_group 2, 256
     last_inverse 2
     store_group 2, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 16, 2b
     add data, #256
     sub data, #512
     end_transform
@@ -247,13 +275,15 @@ routine lpqc_m4_narrow_512_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 256
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 32, 2b
     add data, #768
     sub data, #1024
     /* From layer 2; magnitudes up to 2.00 q. */
@@ -263,6 +293,7 @@ routine lpqc_m4_narrow_512_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     forward x0, x2, w1
     forward x1, x3, w1
@@ -271,7 +302,8 @@ routine lpqc_m4_narrow_512_ntt
     reduce x2
     forward x2, x3, w3
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block 1, 8, 1b
     sub data, #1024
@@ -282,13 +314,15 @@ routine lpqc_m4_narrow_512_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block 1, 32, 1b
     sub data, #1024
@@ -297,6 +331,7 @@ routine lpqc_m4_narrow_512_ntt
     .balign 4
 1:
     load_twiddles 2
+    .rept 1
     load_group 4, 4
     forward x0, x2, w1
     forward x1, x3, w1
@@ -306,6 +341,7 @@ routine lpqc_m4_narrow_512_ntt
     forward x2, x3, w3
     forward_within_words
     store_group 4, 4, 16
+    .endr
     next_block 1, 128, 1b
     sub data, #1024
     end_transform
@@ -318,6 +354,7 @@ routine lpqc_m4_narrow_512_intt
     .balign 4
 1:
     /* The twiddles are loaded as they are needed. */
+    .rept 1
     load_group 4, 4
     inverse_within_words
     load_twiddles 2
@@ -328,6 +365,7 @@ routine lpqc_m4_narrow_512_intt
     reduce x0
     reduce x1
     store_group 4, 4, 16
+    .endr
     next_block -1, 63, 1b
     sub data, #1024
     /* From layer 4; magnitudes up to 0.50 q. */
@@ -337,6 +375,7 @@ routine lpqc_m4_narrow_512_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -345,7 +384,8 @@ routine lpqc_m4_narrow_512_intt
     reduce x0
     reduce x1
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block -1, 15, 1b
     sub data, #1024
@@ -356,6 +396,7 @@ routine lpqc_m4_narrow_512_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -364,7 +405,8 @@ routine lpqc_m4_narrow_512_intt
     reduce x0
     reduce x1
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block -1, 3, 1b
     sub data, #1024
@@ -375,12 +417,14 @@ routine lpqc_m4_narrow_512_intt
     load_last_twiddles 2, 9
     .balign 4
 2:
+    .rept 2
     load_group 4, 256
     inverse x0, x1, w3
     inverse x2, x3, w2
     last_inverse 4
     store_group 4, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 32, 2b
     add data, #768
     sub data, #1024
     end_transform
@@ -395,10 +439,12 @@ routine lpqc_m4_narrow_1024_ntt
     load_twiddles 1
     .balign 4
 2:
+    .rept 4
     load_group 2, 1024
     forward x0, x1, w1
     store_group 2, 1024, 4
-    next_group 256, 2b
+    .endr
+    next_group 64, 2b
     add data, #1024
     sub data, #2048
     /* From layer 1; magnitudes up to 1.50 q. */
@@ -408,13 +454,15 @@ routine lpqc_m4_narrow_1024_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 256
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 32, 2b
     add data, #768
     next_block 1, 4, 1b
     sub data, #2048
@@ -425,6 +473,7 @@ routine lpqc_m4_narrow_1024_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     reduce x0
     forward x0, x2, w1
@@ -433,7 +482,8 @@ routine lpqc_m4_narrow_1024_ntt
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block 1, 16, 1b
     sub data, #2048
@@ -444,13 +494,15 @@ routine lpqc_m4_narrow_1024_ntt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     forward x0, x2, w1
     forward x1, x3, w1
     forward x0, x1, w2
     forward x2, x3, w3
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block 1, 64, 1b
     sub data, #2048
@@ -459,6 +511,7 @@ routine lpqc_m4_narrow_1024_ntt
     .balign 4
 1:
     load_twiddles 2
+    .rept 1
     load_group 4, 4
     reduce x0
     forward x0, x2, w1
@@ -468,6 +521,7 @@ routine lpqc_m4_narrow_1024_ntt
     forward x2, x3, w3
     forward_within_words
     store_group 4, 4, 16
+    .endr
     next_block 1, 256, 1b
     sub data, #2048
     end_transform
@@ -480,6 +534,7 @@ routine lpqc_m4_narrow_1024_intt
     .balign 4
 1:
     /* The twiddles are loaded as they are needed. */
+    .rept 1
     load_group 4, 4
     inverse_within_words
     load_twiddles 2
@@ -490,6 +545,7 @@ routine lpqc_m4_narrow_1024_intt
     reduce x0
     reduce x1
     store_group 4, 4, 16
+    .endr
     next_block -1, 127, 1b
     sub data, #2048
     /* From layer 5; magnitudes up to 0.50 q. */
@@ -499,6 +555,7 @@ routine lpqc_m4_narrow_1024_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 16
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -507,7 +564,8 @@ routine lpqc_m4_narrow_1024_intt
     reduce x0
     reduce x1
     store_group 4, 16, 4
-    next_group 4, 2b
+    .endr
+    next_group 2, 2b
     add data, #48
     next_block -1, 31, 1b
     sub data, #2048
@@ -518,6 +576,7 @@ routine lpqc_m4_narrow_1024_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 64
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -526,7 +585,8 @@ routine lpqc_m4_narrow_1024_intt
     reduce x0
     reduce x1
     store_group 4, 64, 4
-    next_group 16, 2b
+    .endr
+    next_group 8, 2b
     add data, #192
     next_block -1, 7, 1b
     sub data, #2048
@@ -537,6 +597,7 @@ routine lpqc_m4_narrow_1024_intt
     load_twiddles 2
     .balign 4
 2:
+    .rept 2
     load_group 4, 256
     inverse x0, x1, w3
     inverse x2, x3, w2
@@ -544,7 +605,8 @@ routine lpqc_m4_narrow_1024_intt
     inverse x1, x3, w1
     reduce x0
     store_group 4, 256, 4
-    next_group 64, 2b
+    .endr
+    next_group 32, 2b
     add data, #768
     next_block -1, 1, 1b
     sub data, #2048
@@ -555,10 +617,12 @@ routine lpqc_m4_narrow_1024_intt
     load_last_twiddles 1, 10
     .balign 4
 2:
+    .rept 4
     load_group 2, 1024
     last_inverse 2
     store_group 2, 1024, 4
-    next_group 256, 2b
+    .endr
+    next_group 64, 2b
     add data, #1024
     sub data, #2048
     end_transform

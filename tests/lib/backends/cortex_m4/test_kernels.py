@@ -79,7 +79,7 @@ def test_each_kernel_agrees_with_the_portable_one_on_the_worst_inputs(pairs, rin
     lines = done.stdout.decode().splitlines()
     assert {line for line in lines if not line.endswith("agrees")} == set()
     names = [line.partition("(")[0] for line in lines]
-    assert set(names) == KERNELS | ({"dot"} if ring.kernels == "narrow" else set())
+    assert set(names) == KERNELS | ({"dot"} if ring.kernels == "narrow" or ring.n == 256 else set())
     assert names.count("keccak") == len(sent)
 
 
