@@ -4,6 +4,10 @@ A lane is two words, its even bits and its odd bits, so that it rotates by rotat
 rotation costs an instruction: a word stays as it is, and the next instruction that reads it turns
 it in the barrel shifter. A half-plane, five words that chi combines, is written to places that have
 been read already. After two rounds every word is back in its own place, turned as it was before.
+
+Loads are what a schedule can save. Most of chi's results are added to their column's parity while
+they are still in a register, so that theta need not load them. To leave registers for those sums,
+all half-planes of even bits go before those of odd bits.
 """
 
 from collections.abc import Iterator
@@ -36,6 +40,8 @@ class Half:
 
 
 State = dict[Place, Half]
+Column = tuple[int, int]  # x, and even or odd
+Columns = dict[Column, Half]
 
 
 def address(place: Place) -> str:
@@ -57,9 +63,34 @@ def sources(y: int, odd: int) -> Iterator[tuple[Place, int]]:
         yield (column, x, source), turn
 
 
-# The half-planes, as (y, odd). Any order is right; a search found that this one needs few loads,
-# as neighbours share theta's words.
-ORDER = [(2, 0), (1, 0), (4, 1), (3, 1), (0, 0), (3, 0), (2, 1), (4, 0), (1, 1), (0, 1)]
+@dataclass(frozen=True)
+class Visit:
+    """How chi goes through a half-plane."""
+
+    y: int
+    odd: int
+    first: int  # x
+    # Whether the fifth input waits for the first two results, which takes a register less.
+    frugal: bool
+
+
+# Any schedule is right. Simulated annealing found that this one takes few cycles.
+VISITS = [
+    *(Visit(2, 0, 0, False), Visit(0, 0, 2, True), Visit(4, 0, 4, False), Visit(3, 0, 0, False)),
+    *(Visit(1, 0, 4, True), Visit(4, 1, 3, True), Visit(2, 1, 1, True), Visit(1, 1, 1, False)),
+    *(Visit(3, 1, 3, True), Visit(0, 1, 1, False)),
+]
+THETA_ORDER = [(2, 0), (0, 1), (0, 0), (1, 1), (1, 0), (4, 1), (3, 1), (3, 0), (2, 1), (4, 0)]
+
+# The columns that chi sums, and where their parities are when the loop begins.
+IN_FRAME = {(x, 0): f"[sp, #{SPARE_WORDS + 4 * i}]" for i, x in enumerate([0, 1, 3])}
+IN_REGISTERS = {(x, 1): REGISTERS[x] for x in range(5)}
+SUMMED = {*IN_FRAME, *IN_REGISTERS}
+
+
+def chi_order(visit: Visit) -> list[int]:
+    """The third result is the last to need one of the inputs, and so can take its register."""
+    return [(visit.first + step) % 5 for step in (0, 1, 4, 2, 3)]
 
 
 def between_rounds() -> tuple[dict[Place, str], int]:
@@ -67,10 +98,13 @@ def between_rounds() -> tuple[dict[Place, str], int]:
 
     A place is free from its reading in the first round until its writing in the second.
     """
-    read = {place: time for time, half in enumerate(ORDER) for place, _ in sources(*half)}
-    written = {place: ORDER.index(place[1:]) for place in PLACES}
-    homes, unused, end = {}, list(PLACES), SPARE_WORDS
-    for place in sorted(PLACES, key=written.__getitem__):
+    read, written = {}, {}
+    for time, visit in enumerate(VISITS):
+        for x, (place, _) in enumerate(sources(visit.y, visit.odd)):
+            read[place] = time, 2 * (visit.frugal and x == (visit.first + 4) % 5)
+        written |= {(x, visit.y, visit.odd): (time, i) for i, x in enumerate(chi_order(visit))}
+    homes, unused, end = {}, list(PLACES), SPARE_WORDS + 4 * len(IN_FRAME)
+    for place in written:
         fits = [p for p in unused if read[p] <= written[place] and read[place] <= written[p]]
         if fits:
             chosen = min(fits, key=written.__getitem__)
@@ -81,84 +115,112 @@ def between_rounds() -> tuple[dict[Place, str], int]:
     return homes, end
 
 
-class TwoRounds:
-    """The steps of the loop, for a state whose words have these turns."""
+class Code:
+    """Steps that start from a state in memory, whose words have these turns."""
 
     def __init__(self, turns: dict[Place, int]) -> None:
         self.steps: list[Step] = []
-        self.constant_turns: list[int] = []  # of the four words that iota adds
-        self.constants = Word(f"[sp, #{NEXT_CONSTANTS}]")
-        homes = {place: address(place) for place in PLACES}
-        state = {place: Half(Word(homes[place]), turns[place]) for place in PLACES}
-        effects = self.theta(state)
-        # Every turn derives from these two, which would otherwise drift from loop to loop.
-        effects |= {(0, odd): self.straightened(effects[0, odd]) for odd in range(2)}
-        state = self.finish_round(state, effects, between_rounds()[0])
-        state = self.finish_round(state, self.theta(state), homes)
-        self.turns = {place: half.turn for place, half in state.items()}
+        self.state = {place: Half(Word(address(place)), turns[place]) for place in PLACES}
+        self.parities: Columns = {}
+        self.arriving: dict[Word, str] = {}
 
     def compute(self, text: str, *inputs: Word) -> Word:
         self.steps.append(Step(text, inputs, result := Word()))
         return result
 
+    def store(self, word: Word, home: str) -> None:
+        word.home = home
+        self.steps.append(Step(f"str.w {{0}}, {home}", [word]))
+
     def combine(self, operation: str, a: Half, b: Half) -> Half:
         shift = f", ror #{(a.turn - b.turn) % 32}" if a.turn != b.turn else ""
         return Half(self.compute(operation + " {out}, {0}, {1}" + shift, a.word, b.word), a.turn)
 
-    def straightened(self, a: Half) -> Half:
-        return (
-            Half(self.compute(f"ror {{out}}, {{0}}, #{-a.turn % 32}", a.word), 0) if a.turn else a
-        )
+    def add_to_parity(self, place: Place, half: Half) -> None:
+        x, y, odd = place
+        if (so_far := self.parities.get((x, odd))) is not None:
+            # Plane 0 sets the turn, so that all turns go back to the straightened words.
+            half = self.combine("eor", *((half, so_far) if y == 0 else (so_far, half)))
+        self.parities[x, odd] = half
 
-    def theta(self, state: State) -> dict[tuple[int, int], Half]:
-        """What theta adds to each half of each column."""
-        parities: dict[tuple[int, int], Half] = {}
-        # The words that were written last are still in registers. Others fill those that are free.
-        columns = list(product([ORDER[-1][1], 1 - ORDER[-1][1]], range(5)))
-        places = [(x, y, odd) for odd, x in columns for y in range(5)]
-        places.sort(key=lambda place: place[1:] != ORDER[-1])
-        while places:
-            room = len(REGISTERS) - len(parities)
-            loaded, places = places[:room], places[room:]
-            self.steps.append(Step("", [state[place].word for place in loaded]))
-            for x, y, odd in loaded:
-                half, so_far = state[x, y, odd], parities.get((x, odd))
-                if so_far is not None:
-                    # Plane 0 sets the turn, so that all turns go back to the straightened words.
-                    half = self.combine("eor", *((half, so_far) if y == 0 else (so_far, half)))
-                parities[x, odd] = half
-        effects = {}
-        # In this order each column's parities are used up as soon as they can be.
-        for x, odd in product([0, 2, 4, 1, 3], range(2)):
-            source, turn = rotated(odd, 1)
-            right = parities[(x + 1) % 5, source].turned(turn)
-            effects[x, odd] = self.combine("eor", parities[(x - 1) % 5, odd], right)
+    def allocator(self) -> Allocator:
+        leaving = {self.parities[column].word: at for column, at in IN_REGISTERS.items()}
+        return Allocator(self.steps, REGISTERS, between_rounds()[1], self.arriving, leaving)
+
+
+class FirstParities(Code):
+    """The sums that the loop expects of the round before it."""
+
+    def __init__(self, turns: dict[Place, int]) -> None:
+        super().__init__(turns)
+        for x, odd in (*IN_FRAME, *IN_REGISTERS):
+            for y in range(5):
+                self.add_to_parity((x, y, odd), self.state[x, y, odd])
+            if (x, odd) in IN_FRAME:
+                self.store(self.parities[x, odd].word, IN_FRAME[x, odd])
+
+
+class TwoRounds(Code):
+    """The loop's body."""
+
+    def __init__(self, turns: dict[Place, int]) -> None:
+        super().__init__(turns)
+        self.constant_turns = [0] * 4  # of the words that iota adds
+        for x, odd in (*IN_FRAME, *IN_REGISTERS):
+            self.parities[x, odd] = Half(Word(IN_FRAME.get((x, odd))), turns[x, 0, odd])
+        self.arriving = {self.parities[column].word: at for column, at in IN_REGISTERS.items()}
+        # Every turn derives from those of column 0, which would otherwise drift from loop to loop.
+        self.finish_round(0, self.theta(straight_column=0), between_rounds()[0])
+        self.finish_round(1, self.theta(), {place: address(place) for place in PLACES})
+        self.turns = {place: half.turn for place, half in self.state.items()}
+
+    def theta(self, straight_column: int | None = None) -> Columns:
+        """What theta adds to each half of each column, each as soon as its parities are known."""
+        effects: Columns = {}
+        for done, (column, half) in enumerate(THETA_ORDER, 1):
+            for y in range(0 if (column, half) in SUMMED else 5):
+                self.add_to_parity((column, y, half), self.state[column, y, half])
+            for x, odd in product(range(5), range(2)):
+                source, turn = rotated(odd, 1)
+                left, right = ((x - 1) % 5, odd), ((x + 1) % 5, source)
+                if (x, odd) in effects or not {left, right} <= set(THETA_ORDER[:done]):
+                    continue
+                effect = self.combine("eor", self.parities[left], self.parities[right].turned(turn))
+                if x == straight_column and effect.turn:
+                    text = f"ror {{out}}, {{0}}, #{-effect.turn % 32}"
+                    effect = Half(self.compute(text, effect.word), 0)
+                effects[x, odd] = effect
+        self.parities = {}
         return effects
 
-    def finish_round(
-        self, state: State, effects: dict[tuple[int, int], Half], homes: dict[Place, str]
-    ) -> State:
-        result, first_constant = {}, len(self.constant_turns)
-        self.constant_turns += [0, 0]
-        for y, odd in ORDER:
-            inputs = [(effects[p[0], p[2]], state[p], turn) for p, turn in sources(y, odd)]
-            words = [half.word for effect, lane, _ in inputs for half in (effect, lane)]
-            self.steps.append(Step("", [self.constants, *words] if y == 0 else words))
-            if y == 0:
-                offset = 4 * (first_constant + odd)
-                constant = self.compute(f"ldr.w {{out}}, [{{0}}, #{offset}]", self.constants)
-            b = [self.combine("eor", effect, lane).turned(turn) for effect, lane, turn in inputs]
-            for x in range(5):
-                half = self.combine(
-                    "eor", b[x], self.combine("bic", b[(x + 2) % 5], b[(x + 1) % 5])
-                )
-                if x == y == 0:
-                    self.constant_turns[first_constant + odd] = half.turn
-                    half = self.combine("eor", half, Half(constant, half.turn))
-                half.word.home = homes[x, y, odd]
-                self.steps.append(Step(f"str.w {{0}}, {half.word.home}", [half.word]))
+    def chi(self, visit: Visit, effects: Columns) -> Iterator[tuple[int, Half]]:
+        inputs = list(sources(visit.y, visit.odd))
+        b: dict[int, Half] = {}
+        for done, x in enumerate(chi_order(visit)):
+            for step in range(len(b), 4 if visit.frugal and done < 2 else 5):
+                place, turn = inputs[at := (visit.first + step) % 5]
+                effect = effects[place[0], place[2]]
+                b[at] = self.combine("eor", effect, self.state[place]).turned(turn)
+            yield x, self.combine("eor", b[x], self.combine("bic", b[(x + 2) % 5], b[(x + 1) % 5]))
+
+    def iota(self, half: Half, index: int) -> Half:
+        self.constant_turns[index] = half.turn
+        constant = Word(f"[sp, #{NEXT_CONSTANTS}]", 4 * index)
+        return self.combine("eor", half, Half(constant, half.turn))
+
+    def finish_round(self, number: int, effects: Columns, homes: dict[Place, str]) -> None:
+        result: State = {}
+        for visit in VISITS:
+            y, odd = visit.y, visit.odd
+            for x, plain in self.chi(visit, effects):
+                half = self.iota(plain, 2 * number + odd) if x == y == 0 else plain
                 result[x, y, odd] = half
-        return result
+                self.store(half.word, homes[x, y, odd])
+                if (x, odd) in SUMMED:
+                    self.add_to_parity((x, y, odd), half)
+                if (x, odd) in IN_FRAME and all((x, row, odd) in result for row in range(5)):
+                    self.store(self.parities[x, odd].word, IN_FRAME[x, odd])
+        self.state = result
 
 
 def steady_loop() -> TwoRounds:
@@ -195,17 +257,18 @@ def turn_tables() -> Iterator[str]:
 
 def source() -> Iterator[str]:
     loop = steady_loop()
-    allocator = Allocator(loop.steps, REGISTERS, between_rounds()[1])
-    body = list(allocator.lines())
+    allocators = FirstParities(loop.turns).allocator(), loop.allocator()
+    start, body = (allocator.lines() for allocator in allocators)
+    frame = max(allocator.frame_end for allocator in allocators)
     yield '#include "backends/cortex_m4/routines.mac"\n'
     yield from [".section .rodata.lpqc_m4_keccak_f", ".balign 4", "round_constants:"]
     yield from constants(loop.constant_turns)
     yield from ["", "routine lpqc_m4_keccak_f"]
-    yield from ["push {r4-r11, lr}", f"sub sp, #{allocator.frame_end}"]
+    yield from ["push {r4-r11, lr}", f"sub sp, #{frame}"]
     yield "address_of r1, round_constants"
     yield from ["add r2, r1, #24 * 8", f"strd r1, r2, [sp, #{NEXT_CONSTANTS}]"]
-    yield from [".balign 4", "1:", *body]
-    yield from [f"ldr r1, [sp, #{NEXT_CONSTANTS}]", f"ldr r2, [sp, #{END_OF_CONSTANTS}]"]
-    yield from ["adds r1, #16", f"str r1, [sp, #{NEXT_CONSTANTS}]", "cmp r1, r2", "bne 1b"]
-    yield from [f"add sp, #{allocator.frame_end}", "pop {r4-r11, pc}"]
+    yield from [*start, ".balign 4", "1:", *body]
+    yield from [f"ldr r6, [sp, #{NEXT_CONSTANTS}]", f"ldr r7, [sp, #{END_OF_CONSTANTS}]"]
+    yield from ["adds r6, #16", f"str r6, [sp, #{NEXT_CONSTANTS}]", "cmp r6, r7", "bne 1b"]
+    yield from [f"add sp, #{frame}", "pop {r4-r11, pc}"]
     yield "end_routine lpqc_m4_keccak_f"

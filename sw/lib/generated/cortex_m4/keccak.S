@@ -19,741 +19,780 @@ round_constants:
 
 routine lpqc_m4_keccak_f
     push {r4-r11, lr}
-    sub sp, #36
+    sub sp, #68
     address_of r1, round_constants
     add r2, r1, #24 * 8
     strd r1, r2, [sp, #0]
+    ldr.w r3, [r0, #0]
+    ldr.w r7, [r0, #40]
+    ldr.w r9, [r0, #80]
+    ldr.w r1, [r0, #120]
+    ldr.w r4, [r0, #160]
+    ldr.w r6, [r0, #8]
+    ldr.w lr, [r0, #48]
+    ldr.w r12, [r0, #88]
+    ldr.w r5, [r0, #128]
+    ldr.w r2, [r0, #168]
+    ldr.w r11, [r0, #24]
+    ldr.w r8, [r0, #64]
+    ldr.w r10, [r0, #104]
+    eor r3, r3, r7, ror #3
+    eor r9, r3, r9, ror #28
+    eor r3, r9, r1, ror #28
+    eor r9, r3, r4, ror #11
+    str.w r9, [sp, #8]
+    eor lr, r6, lr, ror #25
+    eor r3, lr, r12
+    eor r9, r3, r5, ror #7
+    eor r2, r9, r2, ror #15
+    str.w r2, [sp, #12]
+    eor r6, r11, r8, ror #31
+    eor r2, r6, r10, ror #31
+    ldr.w r1, [r0, #144]
+    ldr.w r12, [r0, #184]
+    ldr.w r3, [r0, #4]
+    ldr.w r7, [r0, #44]
+    ldr.w r6, [r0, #84]
+    ldr.w r11, [r0, #124]
+    ldr.w r4, [r0, #164]
+    ldr.w r10, [r0, #12]
+    ldr.w r8, [r0, #52]
+    ldr.w lr, [r0, #92]
+    ldr.w r5, [r0, #132]
+    ldr.w r9, [r0, #172]
+    eor r2, r2, r1, ror #27
+    eor r12, r2, r12, ror #4
+    str.w r12, [sp, #16]
+    eor r1, r3, r7, ror #4
+    eor r3, r1, r6, ror #29
+    eor r1, r3, r11, ror #29
+    eor r1, r1, r4, ror #11
+    eor r6, r10, r8, ror #25
+    eor r3, r6, lr
+    eor lr, r3, r5, ror #7
+    eor r2, lr, r9, ror #15
+    ldr.w r7, [r0, #20]
+    ldr.w r9, [r0, #60]
+    ldr.w r11, [r0, #100]
+    ldr.w r5, [r0, #140]
+    ldr.w r3, [r0, #180]
+    ldr.w r12, [r0, #28]
+    ldr.w r10, [r0, #68]
+    ldr.w r4, [r0, #108]
+    ldr.w lr, [r0, #148]
+    ldr.w r6, [r0, #188]
+    ldr.w r8, [r0, #36]
+    eor r7, r7, r9, ror #10
+    eor r9, r7, r11, ror #16
+    eor r9, r9, r5, ror #3
+    eor r3, r9, r3, ror #2
+    eor r12, r12, r10
+    eor r9, r12, r4, ror #31
+    eor r7, r9, lr, ror #28
+    eor r4, r7, r6, ror #5
+    ldr.w r9, [r0, #76]
+    ldr.w lr, [r0, #116]
+    ldr.w r5, [r0, #156]
+    ldr.w r7, [r0, #196]
+    eor r8, r8, r9, ror #9
+    eor r9, r8, lr, ror #20
+    eor r10, r9, r5, ror #19
+    eor r5, r10, r7, ror #25
     .balign 4
 1:
-    ldr.w r1, [r0, #4]
-    ldr.w r2, [r0, #12]
-    ldr.w r3, [r0, #20]
-    ldr.w r4, [r0, #28]
-    ldr.w r5, [r0, #36]
-    ldr.w r6, [r0, #44]
-    ldr.w r7, [r0, #84]
-    ldr.w r8, [r0, #124]
-    ldr.w r9, [r0, #164]
-    ldr.w r10, [r0, #52]
-    ldr.w r11, [r0, #92]
-    ldr.w r12, [r0, #132]
-    ldr.w lr, [r0, #172]
-    eor r1, r1, r6, ror #4
-    eor r1, r1, r7, ror #29
-    eor r1, r1, r8, ror #29
-    eor r1, r1, r9, ror #11
-    eor r10, r2, r10, ror #25
-    eor r10, r10, r11
-    eor r10, r10, r12, ror #7
-    eor r10, r10, lr, ror #15
-    ldr.w r2, [r0, #60]
-    ldr.w r6, [r0, #100]
-    ldr.w r7, [r0, #140]
-    ldr.w r8, [r0, #180]
-    ldr.w r9, [r0, #68]
-    ldr.w r11, [r0, #108]
-    ldr.w r12, [r0, #148]
-    ldr.w lr, [r0, #188]
-    eor r2, r3, r2, ror #10
-    eor r2, r2, r6, ror #16
-    eor r2, r2, r7, ror #3
-    eor r2, r2, r8, ror #2
-    eor r4, r4, r9
-    eor r4, r4, r11, ror #31
-    eor r4, r4, r12, ror #28
-    eor r4, r4, lr, ror #5
-    ldr.w r3, [r0, #76]
-    ldr.w r6, [r0, #116]
-    ldr.w r7, [r0, #156]
-    ldr.w r8, [r0, #196]
-    ldr.w r9, [r0, #0]
-    ldr.w r11, [r0, #40]
-    ldr.w r12, [r0, #80]
-    ldr.w lr, [r0, #120]
-    eor r3, r5, r3, ror #9
-    eor r3, r3, r6, ror #20
-    eor r3, r3, r7, ror #19
-    eor r3, r3, r8, ror #25
-    eor r8, r9, r11, ror #3
-    eor r8, r8, r12, ror #28
-    eor r8, r8, lr, ror #28
-    ldr.w r5, [r0, #160]
-    ldr.w r6, [r0, #8]
-    ldr.w r7, [r0, #48]
-    ldr.w r9, [r0, #88]
-    ldr.w r11, [r0, #128]
-    ldr.w r12, [r0, #168]
-    ldr.w lr, [r0, #16]
-    eor r8, r8, r5, ror #11
-    eor r6, r6, r7, ror #25
-    eor r6, r6, r9
-    eor r6, r6, r11, ror #7
-    eor r6, r6, r12, ror #15
-    ldr.w r5, [r0, #56]
-    ldr.w r7, [r0, #96]
-    ldr.w r9, [r0, #136]
-    ldr.w r11, [r0, #176]
-    ldr.w r12, [r0, #24]
-    eor lr, lr, r5, ror #10
-    eor lr, lr, r7, ror #17
-    eor lr, lr, r9, ror #4
-    eor lr, lr, r11, ror #2
-    ldr.w r5, [r0, #64]
-    ldr.w r7, [r0, #104]
-    ldr.w r9, [r0, #144]
-    ldr.w r11, [r0, #184]
-    eor r5, r12, r5, ror #31
-    eor r5, r5, r7, ror #31
-    eor r5, r5, r9, ror #27
-    eor r5, r5, r11, ror #4
-    ldr.w r7, [r0, #32]
-    ldr.w r9, [r0, #72]
-    ldr.w r11, [r0, #112]
-    ldr.w r12, [r0, #152]
-    eor r7, r7, r9, ror #8
-    eor r7, r7, r11, ror #20
-    eor r7, r7, r12, ror #18
-    ldr.w r11, [r0, #192]
-    eor r7, r7, r11, ror #25
-    eor r11, r7, r10, ror #3
-    eor r9, r3, r6, ror #4
-    eor r6, r6, r4, ror #31
-    eor r10, r10, r5
-    eor r5, r5, r1, ror #24
-    eor r4, r4, r8, ror #25
-    eor r8, r8, r2, ror #20
-    eor r1, r1, lr, ror #20
-    eor r3, lr, r3, ror #14
-    eor r2, r2, r7, ror #14
-    ror r7, r11, #6
-    ror r9, r9, #6
-    str.w r4, [sp, #20]
-    str.w r8, [sp, #24]
-    ldr.w r4, [r0, #12]
-    ldr.w r8, [r0, #56]
-    ldr.w r11, [r0, #108]
-    ldr.w lr, [r0, #160]
-    eor r4, r1, r4, ror #7
-    eor r8, r6, r8, ror #23
-    eor r11, r2, r11, ror #17
-    eor r12, r5, r12, ror #14
-    eor lr, r7, lr, ror #14
-    str.w r6, [sp, #28]
-    bic r6, r11, r8, ror #28
-    eor r6, r4, r6, ror #9
-    str.w r6, [r0, #12]
-    bic r6, r12, r11, ror #5
-    eor r6, r8, r6, ror #31
-    str.w r6, [r0, #152]
-    bic r6, lr, r12, ror #15
-    eor r6, r11, r6, ror #12
-    str.w r6, [sp, #8]
-    bic r11, r4, lr, ror #21
-    eor r11, r12, r11, ror #28
-    str.w r11, [r0, #108]
-    bic r4, r8, r4, ror #27
-    eor r4, lr, r4, ror #16
-    str.w r4, [r0, #160]
-    ldr.w r4, [r0, #24]
-    ldr.w r8, [r0, #72]
-    ldr.w r11, [r0, #84]
-    ldr.w r12, [r0, #132]
-    ldr.w lr, [r0, #180]
-    eor r4, r3, r4, ror #19
-    eor r8, r5, r8, ror #4
-    eor r11, r9, r11
-    eor r12, r1, r12, ror #14
-    eor lr, r10, lr, ror #16
-    bic r6, r11, r8, ror #2
-    eor r6, r4, r6, ror #21
-    str.w r6, [r0, #84]
-    bic r6, r12, r11, ror #18
-    eor r6, r8, r6, ror #12
-    str.w r6, [r0, #24]
-    bic r6, lr, r12, ror #1
-    eor r6, r11, r6, ror #13
-    str.w r6, [r0, #56]
-    bic r11, r4, lr, ror #2
-    eor r11, r12, r11, ror #29
-    str.w r11, [r0, #180]
-    bic r4, r8, r4, ror #9
-    eor r4, lr, r4, ror #21
-    str.w r4, [r0, #72]
-    ldr.w r4, [r0, #20]
-    ldr.w r8, [r0, #64]
-    ldr.w r11, [r0, #112]
-    ldr.w r12, [r0, #120]
-    ldr.w lr, [r0, #172]
-    eor r4, r10, r4, ror #14
-    eor r8, r3, r8, ror #18
-    eor r11, r5, r11, ror #16
-    eor r12, r7, r12, ror #31
-    eor lr, r1, lr, ror #22
-    bic r6, r11, r8, ror #5
-    eor r6, r4, r6, ror #12
-    str.w r6, [r0, #20]
-    bic r6, r12, r11, ror #11
-    eor r6, r8, r6, ror #16
-    str.w r6, [r0, #172]
-    bic r6, lr, r12, ror #10
-    eor r6, r11, r6, ror #11
-    str.w r6, [r0, #64]
-    bic r11, r4, lr, ror #23
-    eor r11, r12, r11, ror #31
-    str.w r11, [r0, #132]
-    bic r4, r8, r4, ror #15
-    eor r4, lr, r4, ror #26
-    str.w r4, [sp, #12]
-    ldr.w r4, [r0, #32]
-    ldr.w r6, [r0, #44]
-    ldr.w r8, [r0, #92]
-    ldr.w r11, [sp, #28]
-    ldr.w r12, [r0, #136]
-    ldr.w lr, [r0, #188]
-    eor r4, r5, r4, ror #28
-    eor r6, r9, r6, ror #7
-    eor r8, r1, r8, ror #7
-    eor r12, r11, r12, ror #17
-    eor lr, r2, lr, ror #23
-    str.w r1, [sp, #32]
-    bic r1, r8, r6, ror #16
-    eor r1, r4, r1, ror #1
-    str.w r1, [r0, #44]
-    bic r1, r12, r8, ror #27
-    eor r1, r6, r1, ror #21
-    str.w r1, [r0, #188]
-    bic r1, lr, r12, ror #7
-    eor r1, r8, r1, ror #30
-    str.w r1, [r0, #120]
-    bic r8, r4, lr, ror #31
-    eor r8, r12, r8, ror #26
-    str.w r8, [r0, #32]
-    bic r4, r6, r4, ror #15
-    eor r4, lr, r4, ror #18
-    str.w r4, [r0, #92]
-    ldr.w r1, [sp, #0]
-    ldr.w r4, [r0, #0]
-    ldr.w r6, [sp, #24]
-    ldr.w r8, [r0, #48]
-    ldr.w r11, [r0, #100]
-    ldr.w r12, [r0, #148]
-    ldr.w lr, [r0, #192]
-    ldr.w r1, [r1, #0]
-    eor r4, r7, r4, ror #3
-    eor r8, r6, r8
-    eor r11, r10, r11, ror #30
-    eor r12, r2, r12, ror #14
-    eor r5, r5, lr, ror #21
-    bic lr, r11, r8, ror #25
-    eor lr, r4, lr, ror #20
-    eor r1, lr, r1
-    str.w r1, [r0, #0]
-    bic lr, r12, r11, ror #7
-    eor lr, r8, lr
-    str.w lr, [r0, #100]
-    bic lr, r5, r12, ror #10
-    eor r11, r11, lr, ror #15
-    str.w r11, [r0, #192]
-    bic lr, r4, r5, ror #3
-    eor r12, r12, lr, ror #19
-    str.w r12, [r0, #48]
-    bic r4, r8, r4, ror #19
-    eor r4, r5, r4, ror #10
-    str.w r4, [r0, #148]
-    ldr.w r4, [sp, #20]
-    ldr.w r5, [r0, #36]
-    ldr.w r8, [r0, #40]
-    ldr.w r11, [r0, #88]
-    ldr.w r12, [r0, #140]
-    ldr.w lr, [r0, #184]
-    eor r5, r4, r5, ror #28
-    eor r8, r7, r8, ror #6
-    eor r11, r6, r11, ror #7
-    eor r12, r10, r12, ror #17
-    eor lr, r3, lr, ror #23
-    bic r1, r11, r8, ror #16
-    eor r1, r5, r1, ror #2
-    str.w r1, [r0, #140]
-    bic r1, r12, r11, ror #28
-    eor r1, r8, r1, ror #20
-    str.w r1, [r0, #36]
-    bic r1, lr, r12, ror #7
-    eor r1, r11, r1, ror #29
-    str.w r1, [r0, #136]
-    bic r11, r5, lr, ror #31
-    eor r11, r12, r11, ror #26
-    str.w r11, [sp, #16]
-    bic r5, r8, r5, ror #14
-    eor r5, lr, r5, ror #19
-    str.w r5, [r0, #88]
-    ldr.w r5, [r0, #8]
-    ldr.w r8, [r0, #60]
-    ldr.w r11, [r0, #104]
-    ldr.w r12, [r0, #156]
-    ldr.w lr, [r0, #164]
-    eor r5, r6, r5, ror #7
-    eor r8, r10, r8, ror #24
-    eor r10, r3, r11, ror #18
-    eor r11, r4, r12, ror #15
-    eor r12, r9, lr, ror #14
-    bic lr, r10, r8, ror #28
-    eor lr, r5, lr, ror #8
-    str.w lr, [r0, #40]
-    bic r1, r11, r10, ror #5
-    eor r1, r8, r1, ror #31
-    str.w r1, [r0, #156]
-    bic lr, r12, r11, ror #15
-    eor r10, r10, lr, ror #12
-    str.w r10, [r0, #8]
-    bic lr, r5, r12, ror #20
-    eor r11, r11, lr, ror #29
-    str.w r11, [r0, #104]
-    bic r5, r8, r5, ror #28
-    eor r5, r12, r5, ror #16
-    str.w r5, [r0, #184]
-    ldr.w r5, [sp, #28]
     ldr.w r8, [r0, #16]
-    ldr.w r10, [r0, #68]
-    ldr.w r11, [r0, #116]
-    ldr.w r12, [r0, #124]
-    ldr.w lr, [r0, #168]
-    eor r8, r5, r8, ror #13
-    eor r10, r2, r10, ror #18
-    eor r11, r4, r11, ror #16
-    eor r12, r9, r12
-    eor lr, r6, lr, ror #22
-    bic r1, r11, r10, ror #6
-    eor r1, r8, r1, ror #11
-    str.w r1, [r0, #112]
-    bic r1, r12, r11, ror #11
-    eor r1, r10, r1, ror #15
-    str.w r1, [r0, #168]
-    bic r1, lr, r12, ror #9
-    eor r1, r11, r1, ror #12
-    str.w r1, [r0, #60]
-    bic r11, r8, lr, ror #23
-    eor r11, r12, r11
-    str.w r11, [r0, #116]
-    bic r8, r10, r8, ror #15
-    eor r8, lr, r8, ror #26
-    str.w r8, [r0, #16]
-    ldr.w r8, [r0, #28]
-    ldr.w r10, [r0, #76]
-    ldr.w r11, [r0, #80]
-    ldr.w r12, [r0, #128]
-    ldr.w lr, [r0, #176]
-    eor r2, r2, r8, ror #18
-    eor r8, r4, r10, ror #5
-    eor r7, r7, r11, ror #31
-    eor r6, r6, r12, ror #14
-    eor r10, r5, lr, ror #15
-    bic r11, r7, r8, ror #1
-    eor r11, r2, r11, ror #21
-    str.w r11, [r0, #124]
-    bic r12, r6, r7, ror #18
-    eor r12, r8, r12, ror #13
-    str.w r12, [r0, #28]
-    bic lr, r10, r6, ror #1
-    eor r7, r7, lr, ror #13
-    str.w r7, [r0, #176]
-    bic lr, r2, r10, ror #2
-    eor r6, r6, lr, ror #29
-    str.w r6, [r0, #68]
-    bic r2, r8, r2, ror #10
-    eor r2, r10, r2, ror #20
-    str.w r2, [r0, #76]
-    ldr.w r1, [sp, #0]
-    ldr.w r2, [r0, #4]
-    ldr.w r6, [sp, #32]
-    ldr.w r7, [r0, #52]
-    ldr.w r8, [r0, #96]
-    ldr.w r10, [r0, #144]
-    ldr.w lr, [r0, #196]
-    ldr.w r1, [r1, #4]
-    eor r2, r9, r2, ror #3
-    eor r6, r6, r7
-    eor r5, r5, r8, ror #30
-    eor r3, r3, r10, ror #14
-    eor r4, r4, lr, ror #21
-    bic r7, r5, r6, ror #24
-    eor r7, r2, r7, ror #21
-    eor r1, r7, r1
-    str.w r1, [r0, #4]
-    bic r7, r3, r5, ror #8
-    eor r7, r6, r7
-    str.w r7, [r0, #80]
-    bic r8, r4, r3, ror #10
-    eor r5, r5, r8, ror #14
-    str.w r5, [r0, #164]
-    bic r8, r2, r4, ror #3
-    eor r3, r3, r8, ror #19
-    str.w r3, [r0, #52]
-    bic r2, r6, r2, ror #19
-    eor r2, r4, r2, ror #10
-    str.w r2, [r0, #128]
-    ldr.w r4, [r0, #40]
-    ldr.w r6, [r0, #44]
-    ldr.w r8, [r0, #20]
-    ldr.w r9, [r0, #156]
-    ldr.w r10, [r0, #188]
-    ldr.w lr, [r0, #172]
-    eor r1, r1, r11, ror #10
-    eor r1, r1, r4, ror #3
-    eor r1, r1, r6, ror #29
-    eor r1, r1, r8, ror #11
-    eor r12, r7, r12, ror #19
-    eor r12, r12, r9, ror #26
-    eor r12, r12, r10, ror #1
-    eor r12, r12, lr, ror #15
-    ldr.w r4, [r0, #176]
-    ldr.w r6, [r0, #8]
-    ldr.w r7, [r0, #120]
-    ldr.w r8, [r0, #64]
-    ldr.w r9, [r0, #68]
-    ldr.w r10, [r0, #104]
-    ldr.w r11, [r0, #32]
-    ldr.w lr, [r0, #132]
-    eor r4, r5, r4, ror #10
-    eor r4, r4, r6, ror #22
-    eor r4, r4, r7, ror #9
-    eor r4, r4, r8, ror #2
-    eor r3, r3, r9
-    eor r3, r3, r10, ror #25
-    eor r3, r3, r11, ror #22
-    eor r3, r3, lr, ror #31
-    ldr.w r5, [r0, #76]
-    ldr.w r6, [r0, #184]
-    ldr.w r7, [r0, #92]
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [r0, #0]
-    ldr.w r10, [r0, #84]
-    ldr.w r11, [r0, #12]
-    ldr.w lr, [r0, #140]
-    eor r5, r2, r5, ror #9
-    eor r5, r5, r6, ror #20
-    eor r5, r5, r7, ror #25
-    eor r5, r5, r8, ror #31
-    eor r8, r9, r10, ror #9
-    eor r8, r8, r11, ror #2
-    eor r8, r8, lr, ror #28
-    ldr.w r2, [r0, #112]
-    ldr.w r6, [r0, #100]
-    ldr.w r7, [r0, #24]
-    ldr.w r9, [r0, #152]
-    ldr.w r10, [r0, #36]
-    ldr.w r11, [r0, #168]
-    ldr.w lr, [r0, #192]
-    eor r8, r8, r2, ror #11
-    eor r6, r6, r7, ror #19
-    eor r6, r6, r9, ror #26
-    eor r6, r6, r10, ror #1
-    eor r6, r6, r11, ror #15
-    ldr.w r2, [r0, #56]
-    ldr.w r7, [sp, #8]
-    ldr.w r9, [r0, #136]
-    ldr.w r10, [r0, #60]
-    ldr.w r11, [r0, #48]
-    eor lr, lr, r2, ror #10
-    eor lr, lr, r7, ror #23
-    eor lr, lr, r9, ror #10
-    eor lr, lr, r10, ror #2
-    ldr.w r2, [r0, #180]
-    ldr.w r7, [r0, #108]
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [r0, #116]
-    eor r2, r11, r2, ror #31
-    eor r2, r2, r7, ror #25
-    eor r2, r2, r9, ror #21
-    eor r2, r2, r10, ror #30
-    ldr.w r7, [r0, #148]
-    ldr.w r9, [r0, #72]
-    ldr.w r10, [r0, #160]
-    ldr.w r11, [r0, #88]
-    eor r7, r7, r9, ror #8
-    eor r7, r7, r10, ror #20
-    eor r7, r7, r11, ror #24
-    ldr.w r10, [r0, #16]
-    eor r7, r7, r10, ror #31
-    eor r10, r7, r12, ror #9
-    eor r9, r5, r6, ror #10
-    eor r6, r6, r3, ror #31
-    eor r12, r12, r2
-    eor r2, r2, r1, ror #18
-    eor r3, r3, r8, ror #19
-    eor r8, r8, r4, ror #20
-    eor r1, r1, lr, ror #20
-    eor r5, lr, r5, ror #14
-    eor r4, r4, r7, ror #14
-    str.w r3, [sp, #20]
-    str.w r8, [sp, #24]
-    ldr.w r3, [r0, #80]
     ldr.w r7, [r0, #56]
-    ldr.w r8, [r0, #104]
-    ldr.w lr, [r0, #112]
-    eor r3, r1, r3, ror #13
-    eor r7, r6, r7, ror #17
-    eor r8, r4, r8, ror #17
-    eor r11, r2, r11, ror #14
-    eor lr, r10, lr, ror #8
-    str.w r6, [sp, #28]
-    bic r6, r8, r7, ror #2
-    eor r6, r3, r6, ror #9
-    str.w r6, [r0, #80]
-    bic r6, r11, r8, ror #31
-    eor r6, r7, r6, ror #31
-    str.w r6, [r0, #88]
-    bic r6, lr, r11, ror #15
-    eor r6, r8, r6, ror #18
-    str.w r6, [r0, #96]
-    bic r6, r3, lr, ror #27
-    eor r6, r11, r6, ror #22
-    str.w r6, [r0, #104]
-    bic r3, r7, r3, ror #21
-    eor r3, lr, r3, ror #16
-    str.w r3, [r0, #112]
-    ldr.w r3, [r0, #48]
-    ldr.w r6, [r0, #72]
-    ldr.w r7, [r0, #40]
-    ldr.w r8, [r0, #188]
-    ldr.w r11, [r0, #64]
-    eor r3, r5, r3, ror #25
-    eor r6, r2, r6, ror #30
-    eor r7, r9, r7
-    eor r8, r1, r8, ror #14
-    eor r11, r12, r11, ror #10
-    bic lr, r7, r6, ror #2
-    eor lr, r3, lr, ror #27
-    str.w lr, [r0, #40]
-    bic lr, r8, r7, ror #24
-    eor lr, r6, lr, ror #6
-    str.w lr, [r0, #48]
-    bic lr, r11, r8, ror #27
-    eor r7, r7, lr, ror #13
-    str.w r7, [r0, #56]
-    bic r7, r3, r11, ror #8
-    eor r7, r8, r7, ror #29
-    str.w r7, [r0, #64]
-    bic r3, r6, r3, ror #3
-    eor r3, r11, r3, ror #21
-    str.w r3, [r0, #72]
-    ldr.w r3, [r0, #164]
-    ldr.w r6, [r0, #180]
-    ldr.w r7, [r0, #160]
-    ldr.w r8, [r0, #140]
-    ldr.w r11, [r0, #172]
-    eor r3, r12, r3, ror #8
-    eor r6, r5, r6, ror #24
-    eor r7, r2, r7, ror #10
-    eor r8, r10, r8, ror #25
-    eor r11, r1, r11, ror #28
-    bic lr, r7, r6, ror #31
-    eor lr, r3, lr, ror #12
-    str.w lr, [r0, #164]
-    bic lr, r8, r7, ror #11
-    eor lr, r6, lr, ror #22
-    str.w lr, [r0, #172]
-    bic lr, r11, r8, ror #16
-    eor r7, r7, lr, ror #5
-    str.w r7, [r0, #180]
-    bic r7, r3, r11, ror #17
-    eor r7, r8, r7, ror #31
-    str.w r7, [r0, #188]
-    bic r3, r6, r3, ror #21
-    eor r3, r11, r3, ror #26
-    str.w r3, [r0, #196]
-    ldr.w r3, [r0, #148]
-    ldr.w r6, [r0, #124]
-    ldr.w r7, [r0, #156]
-    ldr.w r8, [sp, #28]
-    ldr.w r11, [r0, #136]
-    ldr.w lr, [r0, #132]
-    eor r3, r2, r3, ror #22
-    eor r6, r9, r6, ror #7
-    eor r7, r1, r7, ror #7
-    eor r11, r8, r11, ror #17
-    eor lr, r4, lr, ror #23
-    str.w r1, [sp, #32]
-    bic r1, r7, r6, ror #22
-    eor r1, r3, r1, ror #27
-    str.w r1, [r0, #124]
-    bic r1, r11, r7, ror #21
-    eor r1, r6, r1, ror #21
-    str.w r1, [r0, #132]
-    bic r1, lr, r11, ror #13
-    eor r1, r7, r1, ror #30
-    str.w r1, [r0, #140]
-    bic r1, r3, lr, ror #25
-    eor r1, r11, r1, ror #26
-    str.w r1, [r0, #148]
-    bic r1, r6, r3, ror #15
-    eor r1, lr, r1, ror #24
-    str.w r1, [r0, #156]
-    ldr.w r1, [sp, #0]
-    ldr.w r3, [r0, #0]
-    ldr.w r6, [sp, #24]
-    ldr.w r7, [r0, #24]
-    ldr.w r8, [r0, #8]
-    ldr.w r11, [r0, #32]
-    ldr.w lr, [r0, #16]
-    ldr.w r1, [r1, #8]
-    eor r3, r10, r3, ror #29
-    eor r7, r6, r7
-    eor r8, r12, r8, ror #30
-    eor r11, r4, r11, ror #14
-    eor r2, r2, lr, ror #21
-    bic lr, r8, r7, ror #19
-    eor lr, r3, lr, ror #20
-    eor r1, lr, r1
-    str.w r1, [r0, #0]
-    bic r1, r11, r8, ror #13
-    eor r1, r7, r1
-    str.w r1, [r0, #8]
-    bic r1, r2, r11, ror #4
-    eor r1, r8, r1, ror #15
-    str.w r1, [r0, #16]
-    bic r1, r3, r2, ror #3
-    eor r1, r11, r1, ror #25
-    str.w r1, [r0, #24]
-    bic r1, r7, r3, ror #25
-    eor r1, r2, r1, ror #4
-    str.w r1, [r0, #32]
-    ldr.w r1, [sp, #20]
-    ldr.w r2, [r0, #128]
-    ldr.w r3, [r0, #84]
-    ldr.w r7, [r0, #152]
-    ldr.w r8, [r0, #120]
-    ldr.w r11, [r0, #116]
-    eor r2, r1, r2, ror #22
-    eor r3, r10, r3, ror #6
-    eor r7, r6, r7, ror #7
-    eor r8, r12, r8, ror #17
-    eor r11, r5, r11, ror #23
-    bic lr, r7, r3, ror #22
-    eor lr, r2, lr, ror #28
-    str.w lr, [r0, #120]
-    bic lr, r8, r7, ror #22
-    eor lr, r3, lr, ror #20
-    str.w lr, [r0, #128]
-    bic lr, r11, r8, ror #13
-    eor r7, r7, lr, ror #29
-    str.w r7, [r0, #136]
-    bic r7, r2, r11, ror #25
+    ldr.w r6, [r0, #96]
+    ldr.w lr, [r0, #136]
+    ldr.w r12, [r0, #176]
+    ldr.w r9, [sp, #12]
+    ldr.w r11, [sp, #8]
+    ldr.w r10, [sp, #16]
+    eor r8, r8, r7, ror #10
+    eor r8, r8, r6, ror #17
+    eor lr, r8, lr, ror #4
+    eor r6, lr, r12, ror #2
+    eor r12, r1, r6, ror #20
+    str.w r12, [sp, #36]
+    eor r8, r5, r9, ror #4
+    ror r8, r8, #6
+    str.w r8, [sp, #40]
+    eor lr, r6, r5, ror #14
+    str.w lr, [sp, #44]
+    eor r8, r9, r4, ror #31
+    str.w r8, [sp, #48]
+    eor r9, r4, r11, ror #25
+    str.w r9, [sp, #52]
+    eor r6, r2, r10
+    eor r9, r10, r1, ror #24
+    str.w r9, [sp, #56]
+    eor r11, r11, r3, ror #20
+    str.w r11, [sp, #60]
+    ldr.w r10, [r0, #32]
+    ldr.w r5, [r0, #72]
+    ldr.w r4, [r0, #112]
+    ldr.w lr, [r0, #152]
+    ldr.w r1, [r0, #192]
+    eor r5, r10, r5, ror #8
+    eor r10, r5, r4, ror #20
+    eor r4, r10, lr, ror #18
+    eor r10, r4, r1, ror #25
+    eor r5, r10, r2, ror #3
+    ror r2, r5, #6
+    eor r10, r3, r10, ror #14
+    str.w r10, [sp, #64]
+    ldr.w r5, [r0, #12]
+    ldr.w r4, [r0, #108]
+    ldr.w r3, [r0, #160]
+    eor r12, r12, r5, ror #7
+    eor r5, r8, r7, ror #23
+    eor r8, r10, r4, ror #17
+    eor r4, r9, lr, ror #14
+    eor lr, r2, r3, ror #14
+    bic r3, r8, r5, ror #28
+    eor r3, r12, r3, ror #9
+    str.w r3, [r0, #12]
+    bic r7, r4, r8, ror #5
+    eor r7, r5, r7, ror #31
+    str.w r7, [r0, #152]
+    bic r5, r5, r12, ror #27
+    eor r5, lr, r5, ror #16
+    str.w r5, [r0, #108]
+    bic r5, lr, r4, ror #15
+    eor r8, r8, r5, ror #12
+    str.w r8, [sp, #20]
+    bic lr, r12, lr, ror #21
+    eor r8, r4, lr, ror #28
+    str.w r8, [sp, #24]
+    ldr.w r12, [r0, #100]
+    ldr.w r5, [r0, #148]
+    ldr.w r4, [r0, #0]
+    ldr.w lr, [r0, #48]
+    eor r12, r6, r12, ror #30
+    eor r5, r10, r5, ror #14
+    eor r1, r9, r1, ror #21
+    eor r9, r2, r4, ror #3
+    bic r4, r1, r5, ror #10
+    eor r4, r12, r4, ror #15
+    str.w r4, [r0, #192]
+    bic r4, r9, r1, ror #3
+    eor r4, r5, r4, ror #19
+    str.w r4, [r0, #56]
+    eor r4, r4, r8, ror #25
+    eor lr, r11, lr
+    bic r8, r5, r12, ror #7
+    eor r8, lr, r8
+    str.w r8, [r0, #148]
     eor r7, r8, r7, ror #26
-    str.w r7, [r0, #144]
-    bic r2, r3, r2, ror #14
-    eor r2, r11, r2, ror #25
-    str.w r2, [r0, #152]
-    ldr.w r2, [r0, #100]
-    ldr.w r3, [r0, #176]
-    ldr.w r7, [r0, #108]
-    ldr.w r8, [r0, #92]
-    ldr.w r11, [r0, #20]
-    eor r2, r6, r2, ror #13
-    eor r3, r12, r3, ror #18
-    eor r7, r5, r7, ror #18
-    eor r8, r1, r8, ror #15
-    eor r11, r9, r11, ror #8
-    bic r12, r7, r3, ror #2
-    eor r12, r2, r12, ror #8
-    str.w r12, [r0, #84]
-    bic r12, r8, r7, ror #31
-    eor r12, r3, r12, ror #31
-    str.w r12, [r0, #92]
-    bic r12, r11, r8, ror #15
-    eor r7, r7, r12, ror #18
-    str.w r7, [r0, #100]
-    bic r7, r2, r11, ror #26
-    eor r7, r8, r7, ror #23
-    str.w r7, [r0, #108]
-    bic r2, r3, r2, ror #22
-    eor r2, r11, r2, ror #16
-    str.w r2, [r0, #116]
-    ldr.w r2, [sp, #28]
-    ldr.w r3, [r0, #192]
-    ldr.w r7, [r0, #68]
-    ldr.w r8, [r0, #184]
-    ldr.w r11, [r0, #44]
+    bic r5, lr, r9, ror #19
+    eor r5, r1, r5, ror #10
+    str.w r5, [sp, #28]
+    bic r8, r12, lr, ror #25
+    eor r8, r9, r8, ror #20
+    ldr.w r1, [sp, #0]
     ldr.w r12, [r0, #168]
-    eor r3, r2, r3, ror #7
-    eor r7, r4, r7, ror #24
-    eor r8, r1, r8, ror #10
-    eor r11, r9, r11, ror #26
-    eor r12, r6, r12, ror #28
-    bic lr, r8, r7
-    eor lr, r3, lr, ror #11
+    ldr.w r5, [sp, #48]
+    ldr.w lr, [r0, #16]
+    ldr.w r9, [r0, #68]
+    ldr.w r1, [r1, #0]
+    eor r8, r8, r1
+    str.w r8, [r0, #0]
+    eor r8, r8, r3, ror #2
+    eor r3, r11, r12, ror #22
+    eor r5, r5, lr, ror #13
+    eor r9, r10, r9, ror #18
+    ldr.w r12, [sp, #52]
+    ldr.w r10, [r0, #116]
+    ldr.w r1, [sp, #40]
+    ldr.w lr, [r0, #124]
+    eor r10, r12, r10, ror #16
+    eor r1, r1, lr
+    bic lr, r9, r5, ror #15
+    eor lr, r3, lr, ror #26
+    str.w lr, [r0, #16]
+    bic lr, r10, r9, ror #6
+    eor lr, r5, lr, ror #11
     str.w lr, [r0, #160]
-    bic lr, r11, r8, ror #11
-    eor lr, r7, lr, ror #21
+    eor r8, r8, lr, ror #11
+    bic r5, r5, r3, ror #23
+    eor lr, r1, r5
+    str.w lr, [r0, #48]
+    eor r5, r4, lr, ror #30
+    bic r4, r1, r10, ror #11
+    eor r9, r9, r4, ror #15
+    str.w r9, [r0, #168]
+    eor r9, r7, r9, ror #15
+    bic r7, r3, r1, ror #9
+    eor r4, r10, r7, ror #12
+    str.w r4, [r0, #68]
+    ldr.w r4, [r0, #36]
+    ldr.w r3, [r0, #40]
+    ldr.w lr, [r0, #88]
+    ldr.w r10, [r0, #140]
+    ldr.w r7, [sp, #44]
+    ldr.w r1, [r0, #184]
+    eor r4, r12, r4, ror #28
+    eor r3, r2, r3, ror #6
+    eor lr, r11, lr, ror #7
+    eor r10, r6, r10, ror #17
+    eor r11, r7, r1, ror #23
+    bic r1, lr, r3, ror #16
+    eor r1, r4, r1, ror #2
+    str.w r1, [r0, #100]
+    eor r8, r8, r1, ror #28
+    bic r1, r10, lr, ror #28
+    eor r1, r3, r1, ror #20
+    str.w r1, [r0, #140]
+    eor r1, r9, r1, ror #1
+    bic r3, r3, r4, ror #14
+    eor r3, r11, r3, ror #19
+    str.w r3, [r0, #88]
+    bic r9, r11, r10, ror #7
+    eor lr, lr, r9, ror #29
+    str.w lr, [r0, #124]
+    bic lr, r4, r11, ror #31
+    eor r4, r10, lr, ror #26
+    str.w r4, [r0, #36]
+    eor r10, r5, r4, ror #21
+    ldr.w lr, [r0, #180]
+    ldr.w r4, [r0, #24]
+    ldr.w r11, [sp, #56]
+    ldr.w r3, [r0, #72]
+    ldr.w r9, [sp, #40]
+    ldr.w r5, [r0, #84]
+    eor lr, r6, lr, ror #16
+    eor r4, r7, r4, ror #19
+    eor r3, r11, r3, ror #4
+    eor r9, r9, r5
+    bic r5, r3, r4, ror #9
+    eor r5, lr, r5, ror #21
+    str.w r5, [r0, #72]
+    bic r5, r9, r3, ror #2
+    eor r5, r4, r5, ror #21
+    str.w r5, [r0, #40]
+    eor r8, r8, r5, ror #9
+    str.w r8, [sp, #8]
+    ldr.w r8, [sp, #36]
+    ldr.w r5, [r0, #132]
+    eor r5, r8, r5, ror #14
+    bic r4, r4, lr, ror #2
+    eor r4, r5, r4, ror #29
+    str.w r4, [r0, #180]
+    eor r4, r10, r4, ror #31
+    str.w r4, [sp, #16]
+    bic r10, r5, r9, ror #18
+    eor r10, r3, r10, ror #12
+    str.w r10, [r0, #184]
+    eor r3, r1, r10, ror #19
+    str.w r3, [sp, #12]
+    bic r3, lr, r5, ror #1
+    eor r10, r9, r3, ror #13
+    str.w r10, [r0, #24]
+    ldr.w r1, [r0, #120]
+    ldr.w r3, [r0, #172]
+    ldr.w r9, [r0, #20]
+    ldr.w r10, [r0, #64]
+    ldr.w lr, [r0, #112]
+    ldr.w r4, [r0, #60]
+    eor r1, r2, r1, ror #31
+    eor r5, r8, r3, ror #22
+    eor r9, r6, r9, ror #14
+    eor r3, r7, r10, ror #18
+    bic r8, r9, r5, ror #23
+    eor r10, r1, r8, ror #31
+    str.w r10, [r0, #132]
+    bic r8, r3, r9, ror #15
+    eor r8, r5, r8, ror #26
+    str.w r8, [r0, #20]
+    eor r11, r11, lr, ror #16
+    bic lr, r5, r1, ror #10
+    eor lr, r11, lr, ror #11
+    str.w lr, [r0, #64]
+    bic r5, r11, r3, ror #5
+    eor r9, r9, r5, ror #12
+    str.w r9, [r0, #84]
+    bic r5, r1, r11, ror #11
+    eor r3, r3, r5, ror #16
+    str.w r3, [r0, #172]
+    eor r1, r6, r4, ror #24
+    ldr.w r11, [r0, #104]
+    ldr.w r6, [r0, #156]
+    ldr.w r4, [sp, #40]
+    ldr.w r5, [r0, #164]
+    eor r7, r7, r11, ror #18
+    eor r6, r12, r6, ror #15
+    eor r11, r4, r5, ror #14
+    bic r5, r6, r7, ror #5
+    eor r4, r1, r5, ror #31
+    str.w r4, [sp, #32]
+    eor r3, r3, r4, ror #11
+    bic r5, r11, r6, ror #15
+    eor r5, r7, r5, ror #12
+    str.w r5, [r0, #120]
+    eor lr, lr, r5, ror #20
+    ldr.w r5, [sp, #60]
+    ldr.w r4, [r0, #8]
+    eor r4, r5, r4, ror #7
+    bic r7, r7, r1, ror #28
+    eor r7, r4, r7, ror #8
+    str.w r7, [r0, #164]
+    eor r7, r9, r7, ror #24
+    bic r9, r4, r11, ror #20
+    eor r9, r6, r9, ror #29
+    str.w r9, [r0, #112]
+    eor r9, r10, r9, ror #26
+    bic r10, r1, r4, ror #28
+    eor r6, r11, r10, ror #16
+    str.w r6, [r0, #116]
+    eor r10, r8, r6, ror #21
+    ldr.w r11, [r0, #76]
+    ldr.w r1, [r0, #80]
+    ldr.w r4, [r0, #128]
+    ldr.w r6, [sp, #48]
+    ldr.w r8, [r0, #176]
+    eor r11, r12, r11, ror #5
+    eor r2, r2, r1, ror #31
+    eor r5, r5, r4, ror #14
+    eor r1, r6, r8, ror #15
+    ldr.w r12, [sp, #64]
+    ldr.w r4, [r0, #28]
+    eor r8, r12, r4, ror #18
+    bic r4, r5, r2, ror #18
+    eor r4, r11, r4, ror #13
+    str.w r4, [r0, #28]
+    eor r3, r3, r4, ror #4
+    bic r4, r1, r5, ror #1
+    eor r4, r2, r4, ror #13
+    str.w r4, [r0, #60]
+    eor lr, lr, r4, ror #8
+    bic r4, r2, r11, ror #1
+    eor r4, r8, r4, ror #21
+    str.w r4, [r0, #156]
+    eor r7, r7, r4, ror #31
+    bic r4, r8, r1, ror #2
+    eor r2, r5, r4, ror #29
+    str.w r2, [r0, #176]
+    eor r9, r9, r2, ror #1
+    bic r5, r11, r8, ror #10
+    eor r1, r1, r5, ror #20
+    str.w r1, [r0, #76]
+    eor r10, r10, r1, ror #10
+    ldr.w r8, [r0, #136]
+    ldr.w r4, [r0, #188]
+    ldr.w r11, [sp, #56]
+    ldr.w r2, [r0, #32]
+    ldr.w r5, [sp, #40]
+    ldr.w r1, [r0, #44]
+    eor r8, r6, r8, ror #17
+    eor r4, r12, r4, ror #23
+    eor r2, r11, r2, ror #28
+    eor r12, r5, r1, ror #7
+    bic r11, r2, r4, ror #31
+    eor r1, r8, r11, ror #26
+    str.w r1, [r0, #8]
+    eor r9, r9, r1, ror #23
+    bic r1, r12, r2, ror #15
+    eor r11, r4, r1, ror #18
+    str.w r11, [r0, #44]
+    eor r1, r10, r11, ror #26
+    ldr.w r10, [sp, #36]
+    ldr.w r11, [r0, #92]
+    eor r11, r10, r11, ror #7
+    bic r4, r4, r8, ror #7
+    eor r4, r11, r4, ror #30
+    str.w r4, [r0, #128]
+    eor r4, lr, r4, ror #7
+    bic lr, r11, r12, ror #16
+    eor r2, r2, lr, ror #1
+    str.w r2, [r0, #136]
+    eor r7, r7, r2, ror #18
+    bic lr, r8, r11, ror #27
+    eor r2, r12, lr, ror #21
+    str.w r2, [r0, #188]
+    eor r3, r3, r2, ror #18
+    ldr.w r11, [r0, #52]
+    ldr.w lr, [r0, #96]
+    ldr.w r8, [sp, #44]
+    ldr.w r2, [r0, #144]
+    ldr.w r12, [sp, #52]
+    eor r11, r10, r11
+    eor lr, r6, lr, ror #30
+    eor r6, r8, r2, ror #14
+    ldr.w r10, [sp, #0]
+    ldr.w r2, [r0, #196]
+    ldr.w r8, [r0, #4]
+    ldr.w r10, [r10, #4]
+    eor r2, r12, r2, ror #21
+    eor r12, r5, r8, ror #3
+    bic r5, r6, lr, ror #8
+    eor r5, r11, r5
+    str.w r5, [r0, #80]
+    eor r8, r5, r3, ror #15
+    bic r3, r2, r6, ror #10
+    eor r3, lr, r3, ror #14
+    str.w r3, [r0, #196]
+    eor r4, r3, r4, ror #2
+    bic lr, lr, r11, ror #24
+    eor r3, r12, lr, ror #21
+    eor r3, r3, r10
+    str.w r3, [r0, #4]
+    eor r3, r3, r7, ror #11
+    bic r7, r12, r2, ror #3
+    eor r10, r6, r7, ror #19
+    str.w r10, [r0, #52]
+    eor r7, r10, r9, ror #31
+    bic r12, r11, r12, ror #19
+    eor r2, r2, r12, ror #10
+    str.w r2, [r0, #144]
+    eor r11, r2, r1, ror #31
+    ldr.w r6, [r0, #192]
+    ldr.w lr, [r0, #24]
+    ldr.w r1, [sp, #20]
+    ldr.w r10, [r0, #124]
+    ldr.w r9, [r0, #68]
+    ldr.w r2, [sp, #12]
+    ldr.w r12, [sp, #8]
+    eor r6, r6, lr, ror #10
+    eor r1, r6, r1, ror #23
+    eor r10, r1, r10, ror #10
+    eor r10, r10, r9, ror #2
+    eor r9, r3, r10, ror #20
+    str.w r9, [sp, #36]
+    eor r6, r11, r2, ror #10
+    str.w r6, [sp, #40]
+    eor r1, r10, r11, ror #14
+    str.w r1, [sp, #44]
+    eor r2, r2, r7, ror #31
+    str.w r2, [sp, #48]
+    eor r10, r7, r12, ror #19
+    str.w r10, [sp, #52]
+    ldr.w r10, [sp, #16]
+    ldr.w r1, [sp, #28]
+    ldr.w r6, [r0, #72]
+    ldr.w r7, [r0, #108]
+    eor r11, r8, r10
+    eor r10, r10, r3, ror #18
+    str.w r10, [sp, #56]
+    eor r3, r12, r4, ror #20
+    str.w r3, [sp, #60]
+    eor r12, r1, r6, ror #8
+    eor r12, r12, r7, ror #20
+    ldr.w r1, [r0, #88]
+    ldr.w r6, [r0, #16]
+    ldr.w r7, [r0, #112]
+    eor r12, r12, r1, ror #24
+    eor r12, r12, r6, ror #31
+    eor r8, r12, r8, ror #9
+    eor r4, r4, r12, ror #14
+    str.w r4, [sp, #64]
+    eor r9, r9, r5, ror #13
+    eor r5, r2, lr, ror #17
+    eor r2, r4, r7, ror #17
+    eor lr, r10, r1, ror #14
+    ldr.w r1, [r0, #160]
+    eor r1, r8, r1, ror #8
+    bic r12, r2, r5, ror #2
+    eor r7, r9, r12, ror #9
+    str.w r7, [r0, #80]
+    bic r12, lr, r2, ror #31
+    eor r12, r5, r12, ror #31
+    str.w r12, [r0, #88]
+    bic r5, r5, r9, ror #21
+    eor r5, r1, r5, ror #16
+    str.w r5, [r0, #112]
+    bic r5, r1, lr, ror #15
+    eor r5, r2, r5, ror #18
+    str.w r5, [r0, #96]
+    bic r5, r9, r1, ror #27
+    eor r5, lr, r5, ror #22
+    str.w r5, [r0, #104]
+    ldr.w r9, [r0, #120]
+    ldr.w r2, [r0, #8]
+    ldr.w r1, [r0, #0]
+    ldr.w lr, [r0, #184]
+    eor r9, r11, r9, ror #30
+    eor r2, r4, r2, ror #14
+    eor r10, r10, r6, ror #21
+    eor r6, r8, r1, ror #29
+    bic r1, r10, r2, ror #4
+    eor r1, r9, r1, ror #15
+    str.w r1, [r0, #16]
+    bic r1, r6, r10, ror #3
+    eor r1, r2, r1, ror #25
+    str.w r1, [r0, #24]
+    eor r5, r1, r5, ror #31
+    eor lr, r3, lr
+    bic r1, r2, r9, ror #13
+    eor r2, lr, r1
+    str.w r2, [r0, #8]
+    eor r2, r2, r12
+    bic r1, lr, r6, ror #25
+    eor r1, r10, r1, ror #4
+    str.w r1, [r0, #32]
+    bic r12, r9, lr, ror #19
+    eor r9, r6, r12, ror #20
+    ldr.w r1, [sp, #0]
+    ldr.w lr, [r0, #168]
+    ldr.w r10, [sp, #48]
+    ldr.w r12, [r0, #192]
+    ldr.w r6, [r0, #176]
+    ldr.w r1, [r1, #8]
+    eor r1, r9, r1
+    str.w r1, [r0, #0]
+    eor r9, r1, r7, ror #28
+    eor r7, r3, lr, ror #28
+    eor r10, r10, r12, ror #7
+    eor lr, r4, r6, ror #24
+    ldr.w r4, [sp, #52]
+    ldr.w r12, [r0, #116]
+    ldr.w r1, [sp, #40]
+    ldr.w r6, [r0, #136]
+    eor r12, r4, r12, ror #10
+    eor r6, r1, r6, ror #26
+    bic r1, lr, r10, ror #21
+    eor r1, r7, r1, ror #26
+    str.w r1, [r0, #192]
+    bic r1, r12, lr
+    eor r1, r10, r1, ror #11
+    str.w r1, [r0, #160]
+    eor r1, r9, r1, ror #11
+    bic r9, r10, r7, ror #17
+    eor r10, r6, r9
+    str.w r10, [r0, #184]
+    eor r9, r5, r10, ror #4
+    bic r5, r6, r12, ror #11
+    eor lr, lr, r5, ror #21
     str.w lr, [r0, #168]
-    bic lr, r12, r11, ror #15
-    eor r8, r8, lr, ror #6
-    str.w r8, [r0, #176]
-    bic r8, r3, r12, ror #17
-    eor r8, r11, r8
-    str.w r8, [r0, #184]
-    bic r3, r7, r3, ror #21
-    eor r3, r12, r3, ror #26
-    str.w r3, [r0, #192]
-    ldr.w r3, [r0, #52]
-    ldr.w r7, [r0, #76]
-    ldr.w r8, [r0, #12]
-    ldr.w r11, [r0, #36]
-    ldr.w r12, [r0, #60]
-    eor r3, r4, r3, ror #24
-    eor r4, r1, r7, ror #31
-    eor r7, r10, r8, ror #31
-    eor r6, r6, r11, ror #14
-    eor r8, r2, r12, ror #9
-    bic r10, r7, r4, ror #1
+    eor r2, r2, lr, ror #15
+    bic lr, r7, r6, ror #15
+    eor r12, r12, lr, ror #6
+    str.w r12, [r0, #176]
+    ldr.w r12, [r0, #144]
+    ldr.w lr, [r0, #40]
+    ldr.w r5, [r0, #152]
+    ldr.w r6, [r0, #128]
+    ldr.w r7, [sp, #44]
+    ldr.w r10, [r0, #48]
+    eor r12, r4, r12, ror #22
+    eor lr, r8, lr, ror #6
+    eor r3, r3, r5, ror #7
+    eor r5, r11, r6, ror #17
+    eor r6, r7, r10, ror #23
+    bic r10, r3, lr, ror #22
+    eor r10, r12, r10, ror #28
+    str.w r10, [r0, #120]
+    eor r1, r1, r10, ror #28
+    bic r10, r5, r3, ror #22
+    eor r10, lr, r10, ror #20
+    str.w r10, [r0, #128]
+    eor r2, r2, r10, ror #7
+    bic r10, lr, r12, ror #14
+    eor lr, r6, r10, ror #25
+    str.w lr, [r0, #152]
+    bic lr, r6, r5, ror #13
+    eor lr, r3, lr, ror #29
+    str.w lr, [r0, #136]
+    bic r12, r12, r6, ror #25
+    eor r12, r5, r12, ror #26
+    str.w r12, [r0, #144]
+    eor r9, r9, r12, ror #27
+    ldr.w r3, [r0, #64]
+    ldr.w r10, [r0, #56]
+    ldr.w lr, [sp, #56]
+    ldr.w r5, [r0, #72]
+    ldr.w r6, [sp, #40]
+    ldr.w r12, [r0, #164]
+    eor r3, r11, r3, ror #10
+    eor r10, r7, r10, ror #25
+    eor r5, lr, r5, ror #30
+    eor r12, r6, r12
+    bic r6, r5, r10, ror #3
+    eor r6, r3, r6, ror #21
+    str.w r6, [r0, #72]
+    bic r6, r12, r5, ror #2
+    eor r6, r10, r6, ror #27
+    str.w r6, [r0, #40]
+    eor r6, r1, r6, ror #3
+    str.w r6, [sp, #8]
+    ldr.w r1, [sp, #36]
+    ldr.w r6, [r0, #188]
+    eor r6, r1, r6, ror #14
+    bic r10, r10, r3, ror #8
+    eor r10, r6, r10, ror #29
+    str.w r10, [r0, #64]
+    eor r10, r9, r10, ror #31
+    str.w r10, [sp, #16]
+    bic r10, r6, r12, ror #24
+    eor r10, r5, r10, ror #6
+    str.w r10, [r0, #48]
+    eor r9, r2, r10, ror #25
+    str.w r9, [sp, #12]
+    bic r9, r3, r6, ror #27
+    eor r2, r12, r9, ror #13
+    str.w r2, [r0, #56]
+    ldr.w r2, [r0, #100]
+    ldr.w r12, [r0, #172]
+    ldr.w r6, [r0, #196]
+    ldr.w r9, [r0, #180]
+    ldr.w r5, [r0, #108]
+    ldr.w r3, [r0, #60]
+    eor r2, r8, r2, ror #25
+    eor r10, r1, r12, ror #28
+    eor r6, r11, r6, ror #8
+    eor r1, r7, r9, ror #24
+    bic r12, r6, r10, ror #17
+    eor r9, r2, r12, ror #31
+    str.w r9, [r0, #188]
+    bic r12, r1, r6, ror #21
+    eor r12, r10, r12, ror #26
+    str.w r12, [r0, #196]
+    eor lr, lr, r5, ror #10
+    bic r10, r10, r2, ror #16
+    eor r10, lr, r10, ror #5
+    str.w r10, [r0, #180]
+    bic r5, lr, r1, ror #31
+    eor r6, r6, r5, ror #12
+    str.w r6, [r0, #164]
+    bic r2, r2, lr, ror #11
+    eor r1, r1, r2, ror #22
+    str.w r1, [r0, #172]
+    eor r2, r11, r3, ror #18
+    ldr.w lr, [sp, #24]
+    ldr.w r11, [r0, #44]
+    ldr.w r5, [sp, #40]
+    ldr.w r3, [r0, #84]
+    eor r7, r7, lr, ror #18
+    eor r11, r4, r11, ror #15
+    eor r5, r5, r3, ror #8
+    bic lr, r11, r7, ror #31
+    eor lr, r2, lr, ror #31
+    str.w lr, [r0, #92]
+    eor lr, r1, lr, ror #17
+    bic r1, r5, r11, ror #15
+    eor r1, r7, r1, ror #18
+    str.w r1, [r0, #100]
+    eor r10, r10, r1, ror #14
+    ldr.w r3, [sp, #60]
+    ldr.w r1, [r0, #148]
+    eor r1, r3, r1, ror #13
+    bic r7, r7, r2, ror #2
+    eor r7, r1, r7, ror #8
+    str.w r7, [r0, #84]
+    eor r6, r6, r7, ror #18
+    bic r7, r1, r5, ror #26
+    eor r11, r11, r7, ror #23
+    str.w r11, [r0, #108]
+    eor r7, r9, r11, ror #26
+    bic r2, r2, r1, ror #22
+    eor r9, r5, r2, ror #16
+    str.w r9, [r0, #116]
+    eor r5, r12, r9, ror #27
+    ldr.w r2, [r0, #76]
+    ldr.w r1, [r0, #12]
+    ldr.w r9, [r0, #140]
+    ldr.w r11, [sp, #48]
+    ldr.w r12, [r0, #68]
+    eor r4, r4, r2, ror #31
+    eor r1, r8, r1, ror #31
+    eor r9, r3, r9, ror #14
+    eor r8, r11, r12, ror #9
+    ldr.w r12, [sp, #64]
+    ldr.w r2, [r0, #52]
+    eor r3, r12, r2, ror #24
+    bic r2, r9, r1, ror #24
+    eor r2, r4, r2, ror #7
+    str.w r2, [r0, #52]
+    eor r2, lr, r2, ror #10
+    bic lr, r8, r9, ror #27
+    eor lr, r1, lr, ror #13
+    str.w lr, [r0, #60]
+    eor lr, r10, lr, ror #8
+    bic r10, r1, r4, ror #1
     eor r10, r3, r10, ror #27
     str.w r10, [r0, #44]
-    bic r10, r6, r7, ror #24
-    eor r10, r4, r10, ror #7
-    str.w r10, [r0, #52]
-    bic r10, r8, r6, ror #27
-    eor r7, r7, r10, ror #13
-    str.w r7, [r0, #60]
-    bic r7, r3, r8, ror #8
-    eor r6, r6, r7, ror #29
-    str.w r6, [r0, #68]
-    bic r3, r4, r3, ror #4
-    eor r3, r8, r3, ror #20
-    str.w r3, [r0, #76]
-    ldr.w r3, [sp, #0]
-    ldr.w r4, [r0, #4]
+    eor r1, r6, r10, ror #25
+    bic r10, r3, r8, ror #8
+    eor r9, r9, r10, ror #29
+    str.w r9, [r0, #68]
+    eor r6, r7, r9, ror #27
+    bic r7, r4, r3, ror #4
+    eor r9, r8, r7, ror #20
+    str.w r9, [r0, #76]
+    eor r10, r5, r9, ror #16
+    ldr.w r3, [r0, #124]
+    ldr.w r7, [r0, #132]
+    ldr.w r9, [sp, #56]
+    ldr.w r8, [sp, #28]
+    ldr.w r4, [sp, #40]
+    ldr.w r5, [r0, #156]
+    eor r3, r11, r3, ror #17
+    eor r7, r12, r7, ror #23
+    eor r9, r9, r8, ror #22
+    eor r5, r4, r5, ror #7
+    bic r8, r9, r7, ror #25
+    eor r8, r3, r8, ror #26
+    str.w r8, [r0, #148]
+    eor r12, r6, r8, ror #23
+    bic r8, r5, r9, ror #15
+    eor r6, r7, r8, ror #24
+    str.w r6, [r0, #156]
+    eor r8, r10, r6, ror #26
+    ldr.w r10, [sp, #36]
     ldr.w r6, [sp, #32]
-    ldr.w r7, [r0, #28]
-    ldr.w r8, [sp, #8]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #12]
-    ldr.w r3, [r3, #12]
-    eor r4, r9, r4, ror #29
-    eor r6, r6, r7
-    eor r2, r2, r8, ror #30
-    eor r5, r5, r10, ror #14
-    eor r1, r1, r11, ror #21
-    bic r7, r2, r6, ror #18
-    eor r7, r4, r7, ror #21
-    eor r3, r7, r3
-    str.w r3, [r0, #4]
-    bic r3, r5, r2, ror #14
-    eor r3, r6, r3
+    eor r6, r10, r6, ror #7
+    bic r7, r7, r3, ror #13
+    eor r7, r6, r7, ror #30
+    str.w r7, [r0, #140]
+    eor lr, lr, r7, ror #1
+    bic r7, r6, r5, ror #22
+    eor r7, r9, r7, ror #27
+    str.w r7, [r0, #124]
+    eor r9, r1, r7, ror #18
+    bic r7, r3, r6, ror #21
+    eor r5, r5, r7, ror #21
+    str.w r5, [r0, #132]
+    eor r2, r2, r5, ror #24
+    ldr.w r3, [r0, #28]
+    ldr.w r6, [sp, #20]
+    ldr.w r1, [sp, #44]
+    ldr.w r7, [r0, #36]
+    ldr.w r5, [sp, #52]
+    eor r10, r10, r3
+    eor r11, r11, r6, ror #30
+    eor r6, r1, r7, ror #14
+    ldr.w r1, [sp, #0]
+    ldr.w r7, [r0, #20]
+    ldr.w r3, [r0, #4]
+    ldr.w r1, [r1, #12]
+    eor r7, r5, r7, ror #21
+    eor r5, r4, r3, ror #29
+    bic r3, r6, r11, ror #14
+    eor r3, r10, r3
     str.w r3, [r0, #12]
-    bic r3, r1, r5, ror #4
-    eor r2, r2, r3, ror #14
-    str.w r2, [r0, #20]
-    bic r2, r4, r1, ror #3
-    eor r2, r5, r2, ror #25
-    str.w r2, [r0, #28]
-    bic r2, r6, r4, ror #25
-    eor r1, r1, r2, ror #4
-    str.w r1, [r0, #36]
-    ldr r1, [sp, #0]
-    ldr r2, [sp, #4]
-    adds r1, #16
-    str r1, [sp, #0]
-    cmp r1, r2
+    eor r2, r3, r2, ror #15
+    bic r4, r7, r6, ror #4
+    eor r4, r11, r4, ror #14
+    str.w r4, [r0, #20]
+    eor r3, r4, lr, ror #2
+    bic r11, r11, r10, ror #18
+    eor r4, r5, r11, ror #21
+    eor r4, r4, r1
+    str.w r4, [r0, #4]
+    eor r1, r4, r9, ror #11
+    bic r4, r5, r7, ror #3
+    eor lr, r6, r4, ror #25
+    str.w lr, [r0, #28]
+    eor r4, lr, r12, ror #5
+    bic r12, r10, r5, ror #25
+    eor r5, r7, r12, ror #4
+    str.w r5, [r0, #36]
+    eor r5, r5, r8, ror #25
+    ldr r6, [sp, #0]
+    ldr r7, [sp, #4]
+    adds r6, #16
+    str r6, [sp, #0]
+    cmp r6, r7
     bne 1b
-    add sp, #36
+    add sp, #68
     pop {r4-r11, pc}
 end_routine lpqc_m4_keccak_f
