@@ -6,6 +6,12 @@
 #include "ring/control.h"
 #include "ring/view.h"
 
+/* Without optimisation, the vectors' frame would outgrow the wipe of the stack. */
+#if defined(__x86_64__) && defined(__ELF__) && defined(__OPTIMIZE__) && __STDC_HOSTED__ &&         \
+    (__GNUC__ >= 9 || defined(__clang__))
+#include "ring/cdt_avx2.h"
+#endif
+
 /* Adds to each count the number of rows above that sample's low `width` limbs. */
 static NOINLINE void count_rows(uint32_t counts[4], const uint32_t *samples, const uint32_t *rows,
                                 size_t width, size_t pairs) {
@@ -51,6 +57,12 @@ static void sample(int16_t *out, size_t count, const lpqc_gaussian *table, const
                    size_t step, size_t word_step) {
     const size_t words = table->words;
     const gaussian_limb *const top = &table->limbs[words - 1];
+#ifdef AVX2_STEP
+    for (; count >= AVX2_STEP && __builtin_cpu_supports("avx2"); count -= AVX2_STEP) {
+        sample_with_avx2(out, table, in, step, word_step);
+        out += AVX2_STEP, in += AVX2_STEP * step;
+    }
+#endif
     for (const int16_t *const end = out + count; out != end; out += 4, in += 4 * step) {
         uint32_t samples[4 * GAUSSIAN_MAX_WORDS], counts[4] = {0}, signs[4];
         const uint32_t *rows = table->rows;

@@ -99,8 +99,14 @@ class Bcns15(Bcns):
         return np.array([bisect_left(self.table, number) for number in numbers])
 
     def noise(self, read: Read) -> Ints:
-        magnitudes = self.magnitudes(read(24 * self.ring.n))
-        return np.where(unpack(read(self.ring.n // 8), 1), -magnitudes, magnitudes)
+        """A number has 64 high bits of its own. Its low 128 are a row's XOR a column's."""
+        read = SHAKE128.new(read(SEED_LEN)).read
+        signs = unpack(read(self.ring.n // 8), 1)
+        rows, columns = np.frombuffer(read(2 * 32 * 16), np.uint8).reshape(2, 32, 16)
+        low = (rows[:, None] ^ columns).reshape(-1, 16)
+        high = np.frombuffer(read(8 * self.ring.n), np.uint8).reshape(-1, 8)
+        magnitudes = self.magnitudes(np.hstack([low, high]).tobytes())
+        return np.where(signs, -magnitudes, magnitudes)
 
 
 class Dxl(Model):

@@ -37,7 +37,7 @@
 #define LPQC_QTESLA_WORKSPACE_LEN 108032
 
 /* Enough for any set to run at full speed, on any back end. */
-#define LPQC_EXCHANGE_WORKSPACE_LEN 35328
+#define LPQC_EXCHANGE_WORKSPACE_LEN 36352
 
 /* Enough for any set to run at full speed, on any back end. */
 #define LPQC_SETLA_WORKSPACE_LEN 54272

@@ -1,4 +1,5 @@
 /* The noise, the reconciliation and the sizes of each set. */
+#include "base/words.h"
 #include "generated/gaussians/gaussians.h"
 #include "generated/moduli/moduli.h"
 #include "generated/rings/rings.h"
@@ -10,29 +11,72 @@ static void gaussian(const lpqc_rq *rq, poly dst) {
     lpqc_gaussian_poly(rq->ctx, dst, &lpqc_gaussian_3_19);
 }
 
-/* The same distribution to 192 bits, as Bos et al. sample it: all magnitudes, and then the signs.
- */
-#define PRECISE_PIECE 512U
+/* The same distribution from Bos et al.'s table of 192-bit numbers, and a sign for each.
+ *
+ * A number's low 128 bits count only if its high 64 equal those of one of the 51 rows. So the
+ * numbers form a square, and their low bits are the XOR of a value for the row and one for the
+ * column. Any three of these are independent, and four numbers tie with a chance below 2^-197. That
+ * takes three eighths of the sponge's output that 192 fresh bits would. */
+#define PRECISE_PIECE ((size_t)512)
+#define SIDE_BITS 5U
+#define SIDE ((size_t)1 << SIDE_BITS)
+#define LOW_WORDS 4U
+#define HIGH_WORDS 2U
+#define LIFT 64U
 
 typedef struct {
-    uint32_t words[PRECISE_PIECE * 6];
-    int16_t magnitudes[EXCHANGE_MOST_N];
+    uint32_t rows[SIDE][LOW_WORDS], columns[SIDE][LOW_WORDS];
+    uint32_t words[PRECISE_PIECE * (LOW_WORDS + HIGH_WORDS)];
+    int16_t magnitudes[SIDE * SIDE];
+    uint8_t signs[SIDE * SIDE / 8];
 } precise_scratch;
 
+/* The high words arrive at the end of `words`. Each is read before the numbers grow over it. */
+static void draw_numbers(lpqc_context *ctx, precise_scratch *s, size_t first) {
+    uint32_t *number = s->words, *high = s->words + PRECISE_PIECE * LOW_WORDS;
+    sponge_squeeze(ctx, (uint8_t *)high, PRECISE_PIECE * HIGH_WORDS * sizeof *high);
+    lpqc_call_wait(ctx);
+    for (size_t at = first; at < first + PRECISE_PIECE; at++) {
+        uint32_t low[LOW_WORDS];
+        STAGE(low, s->rows[at >> SIDE_BITS][i] ^ s->columns[at & (SIDE - 1)][i]);
+        EACH_OF_4(*number++ = low[i]);
+        *number++ = *high++;
+        *number++ = *high++;
+    }
+}
+
+/* The results are moved up by LIFT, so that none is negative. */
+static NOINLINE void apply_signs(precise_scratch *s) {
+    int16_t *x = s->magnitudes;
+    for (size_t at = 0; at < sizeof s->signs; at++) {
+        uint32_t bits = s->signs[at];
+        for (const int16_t *const end = x + 8; x != end; x += 4, bits >>= 4) {
+            uint32_t signs[4];
+            STAGE(signs, opaque(0U - (bits >> i & 1)));
+            EACH_OF_4(x[i] = (int16_t)(((uint32_t)x[i] ^ signs[i]) - signs[i] + LIFT));
+        }
+    }
+}
+
+/* The set claims 128 bits, so the long stream is SHAKE128's, from a seed. */
 static void precise_gaussian(const lpqc_rq *rq, poly dst) {
     lpqc_context *const ctx = rq->ctx;
     precise_scratch *const s = (precise_scratch *)exchange_scratch_of(rq)->more;
-    const factor signs = rq->temporary + 1;
+    const poly_format lifted = {FORMAT_PACKED(16), .offset = ctx->ring_->q - LIFT};
 
-    for (size_t done = 0; done < ctx->ring_->n; done += PRECISE_PIECE) {
-        sponge_squeeze(ctx, (uint8_t *)s->words, sizeof s->words);
+    sponge_squeeze(ctx, s->signs, EXCHANGE_SEED_LEN);
+    sponge_absorb(ctx, SHAKE128 | SPONGE_WHOLE, s->signs, EXCHANGE_SEED_LEN, 0);
+    sponge_squeeze(ctx, s->signs, sizeof s->signs);
+    sponge_squeeze(ctx, (uint8_t *)s->rows, sizeof s->rows);
+    sponge_squeeze(ctx, (uint8_t *)s->columns, sizeof s->columns);
+    for (size_t done = 0; done < SIDE * SIDE; done += PRECISE_PIECE) {
+        draw_numbers(ctx, s, done);
         lpqc_gaussian_decode(ctx, s->magnitudes + done, PRECISE_PIECE, &lpqc_gaussian_bcns_2015,
                              s->words);
     }
-    poly_decode(ctx, signs, &one_bit, SPONGE);
-    poly_scale(ctx, signs, signs, ctx->ring_->q - 2, 1);
-    poly_prepare(ctx, signs, signs);
-    poly_mac_decoded(ctx, dst, &halfwords, (const uint8_t *)s->magnitudes, signs, POLY_SET);
+    apply_signs(s);
+    lpqc_wipe_stack();
+    poly_decode(ctx, dst, &lifted, (const uint8_t *)s->magnitudes);
 }
 
 /* Centred binomials add up: 8 coins against 8 at a time. */
