@@ -26,7 +26,7 @@ FAULTS = {
     "the ciphertext's last row is not compared": Fault(
         "schemes/standard/ml_kem.c",
         "} else {\n        poly_compare",
-        "} else if (i < params->k) {\n        poly_compare",
+        "} else if (bits->len > 160) {\n        poly_compare",
         f"{ML_KEM} flipped_bit",
     ),
     "a public key may hold q": Fault(
@@ -108,26 +108,26 @@ FAULTS = {
         f"{ML_DSA} exact_at_its_bounds",
     ),
     "verification allows a z at its bound": Fault(
-        "schemes/standard/ml_dsa/verify.c",
-        "entry, params->gamma1 -",
-        "entry, params->gamma1 + 1 -",
+        "schemes/standard/ml_dsa/ml_dsa.h",
+        "z, params->gamma1 -",
+        "z, params->gamma1 + 1 -",
         f"{ML_DSA} at_the_edge",
     ),
     "signing allows a z at its bound": Fault(
-        "schemes/standard/ml_dsa/sign.c",
+        "schemes/standard/ml_dsa/ml_dsa.h",
         "z, params->gamma1 -",
         "z, params->gamma1 + 1 -",
         f"{ML_DSA} exact_at_its_bounds",
     ),
     "signing allows low bits at their bound": Fault(
-        "schemes/standard/ml_dsa/sign.c",
+        "schemes/standard/ml_dsa/sign.h",
         "low, params->gamma2 -",
         "low, params->gamma2 + 1 -",
         f"{ML_DSA} exact_at_its_bounds",
     ),
     "signing does not test c t0": Fault(
-        "schemes/standard/ml_dsa/sign.c",
-        "    poly_check_norm(ctx, moved, params->gamma2, REJECTED);\n",
+        "schemes/standard/ml_dsa/hints.c",
+        "    poly_check_norm(ctx, ct0, params->gamma2, REJECTED);\n",
         "",
         f"{ML_DSA} rare_rejections",
     ),

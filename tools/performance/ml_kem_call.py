@@ -33,9 +33,10 @@ def steps() -> dict[str, list[str]]:
     """What each command of the codec and the lanes is for, in the order of ml_kem.c's encrypt."""
     codec, lanes = ["noise"] * RANK, ["NTT", "prepare", "prepare"] * RANK
     for row in range(RANK + 1):
-        late = int(row > 0)  # The row before is written during this one.
-        codec += ["matrix" if row < RANK else "read"] * RANK + ["write"] * late + ["noise"]
-        lanes += ["multiply"] * RANK + ["round"] * late + ["NTT", "add"]
+        codec += ["matrix" if row < RANK else "read"] * RANK + ["noise"]
+        lanes += ["multiply"] * RANK + ["NTT", "add"]
+        if row < RANK:
+            codec, lanes = [*codec, "write"], [*lanes, "round"]
     return {"codec": [*codec, "read", "write"], "lanes": [*lanes, "round", "add", "round"]}
 
 

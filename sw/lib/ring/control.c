@@ -19,6 +19,22 @@ uint8_t *lpqc_call_borrow(lpqc_context *ctx, size_t len) {
     return start;
 }
 
+void *lpqc_call_trade(lpqc_context *ctx, uint32_t polys, size_t len) {
+    const uint32_t old_polys = ctx->polys_;
+    const size_t old_len = ctx->borrowed_;
+    ctx->ops_->call.sync(ctx, 1);
+    ctx->polys_ = polys;
+    ctx->borrowed_ = len > old_len ? len : old_len;
+    if (ctx->ops_->call.begin(ctx) == LPQC_OK) {
+        return ctx->scratch_ + ctx->scratch_len_;
+    }
+    ctx->polys_ = old_polys;
+    ctx->borrowed_ = old_len;
+    (void)ctx->ops_->call.begin(ctx);
+    call_fail(ctx, LPQC_ERR_WORKSPACE);
+    return NULL;
+}
+
 INLINE uint32_t take_flags(lpqc_context *ctx, int last) {
     ctx->ops_->call.sync(ctx, last);
     const uint32_t flags = ctx->flags_;

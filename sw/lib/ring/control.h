@@ -14,6 +14,10 @@ uint32_t lpqc_call_grow(lpqc_context *ctx, uint32_t least, uint32_t most);
  * fails. */
 uint8_t *lpqc_call_borrow(lpqc_context *ctx, size_t len);
 
+/* For a call in software: wipes its slots and its sponge, and gives it `polys` slots and `len`
+ * bytes in their place. `len` is a multiple of 8. Returns the bytes, or null if the call fails. */
+void *lpqc_call_trade(lpqc_context *ctx, uint32_t polys, size_t len);
+
 /* Completes the operations so far. Returns the flags raised since the last sync, which are as
  * secret as what they tested. A loop that depends on results must also end on call_failed. */
 uint32_t lpqc_call_sync(lpqc_context *ctx);

@@ -36,9 +36,11 @@ typedef uint32_t poly;
 
 /* In the small build a call may ask for this in place of a number of slots. It gets slot 0 and,
  * behind it, pieces of PIECE_LEN coefficients to reach through ring/view.h: two more than the ring
- * has blocks, and at least four. It cannot use the operations that decode on the way. */
+ * has blocks, and at least four. With 32-bit coefficients it gets two pieces of WIDE_PIECE_LEN. It
+ * cannot use the operations that decode on the way. */
 #define ONE_SLOT_AND_PIECES 0U
 #define PIECE_LEN 64U
+#define WIDE_PIECE_LEN 32U
 
 /* The first of ring->factor_slots slots that hold a transformed polynomial made ready, by
  * poly_prepare, to be multiplied by. Only the products can read it. */

@@ -25,30 +25,34 @@ static int32_t defined_high(int32_t r, int32_t gamma2, int32_t *r0) {
 static int check(const lpqc_sig *sig, uint32_t first) {
     static const poly_format whole = {.layout = FORMAT_PACKED(32)};
     static uint32_t in[N], low[N], high[N], hinted[2][N];
-    static uint8_t hints[2][N / 8];
-    const ml_dsa_params *params = sig->params;
-    const poly r = FIRST_VECTOR;
+    static uint8_t hints[N / 2 + 1], w1[PACKED_LEN(6) + 1];
+    ml_dsa_params one_row = *(const ml_dsa_params *)sig->params;
+    const ml_dsa_params *params = &one_row;
+    const poly_format fields = {.layout = params->w1.layout};
+    int right = 1;
     const int32_t gamma2 = (int32_t)params->gamma2, buckets = (int32_t)(Q - 1) / (2 * gamma2);
 
     for (uint32_t i = 0; i < N; i++) {
         in[i] = (first + i) % Q;
     }
-    if (lpqc_call_begin(&ctx, sig->ring, r + 1, 0) != LPQC_OK) {
+    one_row.k = 1;
+    one_row.omega = hints[N / 2] = N / 2;
+    if (lpqc_call_begin(&ctx, sig->ring, 3, sizeof(ml_dsa_scratch)) != LPQC_OK) {
         return 0;
     }
-    for (int odd = 0; odd < 2; odd++) {
-        memset(hints[odd], 0x55 << odd, sizeof hints[odd]);
-        poly_decode(&ctx, r, &whole, (const uint8_t *)in);
-        if (odd) {
-            decompose(&ctx, params, TEMPORARY(0), TEMPORARY(1), r);
-            poly_encode(&ctx, (uint8_t *)high, &whole, TEMPORARY(0));
-            poly_encode(&ctx, (uint8_t *)low, &whole, TEMPORARY(1));
+    poly_decode(&ctx, ROW, &whole, (const uint8_t *)in);
+    decompose(&ctx, params, TERM, TERM + 1, ROW);
+    poly_encode(&ctx, (uint8_t *)high, &whole, TERM);
+    poly_encode(&ctx, (uint8_t *)low, &whole, TERM + 1);
+    for (uint32_t odd = 0; odd < 2; odd++) {
+        for (uint32_t i = 0; i < N / 2; i++) {
+            hints[i] = (uint8_t)(2 * i + odd);
         }
-        lpqc_ml_dsa_use_hints(&ctx, params, r, hints[odd]);
-        poly_round(&ctx, r, r, params->w1.rounding);
-        poly_encode(&ctx, (uint8_t *)hinted[odd], &whole, r);
+        right &= lpqc_ml_dsa_use_hints(&ctx, params, w1, hints, 0);
+        poly_decode(&ctx, TERM, &fields, w1);
+        poly_encode(&ctx, (uint8_t *)hinted[odd], &whole, TERM);
     }
-    int right = lpqc_call_end(&ctx) == LPQC_OK;
+    right &= lpqc_call_end(&ctx) == LPQC_OK;
     for (uint32_t i = 0; i < N; i++) {
         int32_t r0 = 0;
         const int32_t r1 = defined_high((int32_t)in[i], gamma2, &r0);

@@ -16,7 +16,8 @@ static size_t slot_len(const lpqc_ring *ring) {
 size_t lpqc_portable_workspace_len(const lpqc_ring *ring, uint32_t polys) {
     if (LPQC_SMALL && ring != NULL && polys == ONE_SLOT_AND_PIECES) {
         const size_t blocks = ring->n >> ring->layers, pieces = blocks > 2 ? blocks + 2 : 4;
-        return slot_len(ring) + pieces * PIECE_LEN * ring->kernels->coefficient_size;
+        const size_t behind = is_narrow(ring) ? pieces * PIECE_LEN : (size_t)2 * WIDE_PIECE_LEN;
+        return slot_len(ring) + behind * ring->kernels->coefficient_size;
     }
     return ring != NULL ? ((size_t)polys + 1) * slot_len(ring) : 0;
 }
@@ -33,13 +34,13 @@ static lpqc_status begin(lpqc_context *ctx) {
     ctx->stack_depth_ = STACK_DEPTH;
     ctx->backend_.portable_.polys_ = NULL;
     if (ctx->ring_ != NULL) {
-        uint8_t *const polys = ctx->scratch_ + ctx->scratch_len_;
-        const size_t taken = (size_t)(polys - (uint8_t *)ctx->config_.workspace);
+        const size_t taken = (size_t)(ctx->scratch_ - (uint8_t *)ctx->config_.workspace);
+        const size_t before = ctx->scratch_len_ + ctx->borrowed_;
         if (ctx->config_.workspace_len - taken <
-            lpqc_portable_workspace_len(ctx->ring_, ctx->polys_)) {
+            before + lpqc_portable_workspace_len(ctx->ring_, ctx->polys_)) {
             return LPQC_ERR_WORKSPACE;
         }
-        ctx->backend_.portable_.polys_ = polys;
+        ctx->backend_.portable_.polys_ = ctx->scratch_ + before;
     }
     return LPQC_OK;
 }

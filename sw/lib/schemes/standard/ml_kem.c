@@ -18,14 +18,6 @@
 #define BAD_HASH FLAG(1)
 #define BAD_CIPHERTEXT FLAG(2)
 
-/* Slots: two sums, used in turn, then the secret vector with two slots for each factor. The
- * small build has one sum and one factor, which it makes again for each product. */
-#define SUM(i) (LPQC_SMALL ? 0U : (poly)(i)&1U)
-#define VECTOR(i) (LPQC_SMALL ? 1U : 2U + 2U * (i))
-#define POLYS(k) (VECTOR((k)-1) + 2U)
-/* A sum is encoded this many rows late, so that a back end can do that beside the arithmetic. */
-#define LAG (LPQC_SMALL ? 0U : 1U)
-
 /* ByteEncode_d(Compress_d(x)), and the way back. */
 static const compression bits_1 = COMPRESSION(Q, 1), bits_4 = COMPRESSION(Q, 4),
                          bits_5 = COMPRESSION(Q, 5), bits_10 = COMPRESSION(Q, 10),
@@ -44,183 +36,171 @@ typedef struct {
 } parameters;
 
 typedef struct {
-    uint8_t seed[2 * SEED_LEN];    /* d || z, or m || H(ek) */
-    uint8_t derived[2 * SEED_LEN]; /* sigma, or K || r */
+    uint8_t seed[2 * SEED_LEN];    /* d || z, or m */
+    uint8_t derived[2 * SEED_LEN]; /* sigma, H(ek) || r, or K || r */
     uint8_t rejection[SEED_LEN];
 } scratch;
 
-HOT static void start_prf(lpqc_context *ctx, const uint8_t *seed, uint32_t nonce) {
+/* Starts PRF(seed, nonce), the stream of SamplePolyCBD. */
+static void start_prf(lpqc_context *ctx, const uint8_t *seed, uint32_t nonce) {
     sponge_absorb(ctx, SHAKE256 | SPONGE_WHOLE | SPONGE_TAIL(1), seed, SEED_LEN, nonce);
 }
 
+/* Starts the stream of SampleNTT for one entry of A. */
 static void start_xof(lpqc_context *ctx, const uint8_t *rho, uint32_t row, uint32_t column) {
     sponge_absorb(ctx, SHAKE128 | SPONGE_WHOLE | SPONGE_TAIL(2), rho, SEED_LEN, column | row << 8);
 }
 
-HOT static void sample_noise(lpqc_context *ctx, const parameters *params, poly dst,
-                             const uint8_t *seed, uint32_t nonce) {
+/* dst = NTT(SamplePolyCBD(PRF(seed, nonce))), with eta1. */
+INLINE void sample_transformed(lpqc_context *ctx, const parameters *params, poly dst,
+                               const uint8_t *seed, uint32_t nonce) {
     start_prf(ctx, seed, nonce);
     poly_decode(ctx, dst, params->eta1, SPONGE);
+    poly_ntt(ctx, dst, dst);
 }
 
-/* The small build's VECTOR(j) = entry j of the secret vector, transformed. */
-static void sample_entry(lpqc_context *ctx, const parameters *params, const uint8_t *seed,
+/* The slots are a sum, and the transformed vector that the matrix multiplies: s, y or u. Each of
+ * its entries is a factor of two slots. */
+#define SUM 0U
+#define POLYS(k) (VECTOR((k)-1) + 2U)
+
+#if !LPQC_SMALL
+
+#define VECTOR(j) (1U + 2U * (j))
+
+INLINE void keep_s(lpqc_context *ctx, uint32_t j) {
+    poly_prepare(ctx, VECTOR(j), VECTOR(j));
+}
+
+INLINE factor entry_of_s(lpqc_context *ctx, const uint8_t *dk, uint32_t j) {
+    (void)ctx, (void)dk;
+    return VECTOR(j);
+}
+
+INLINE void sample_y(lpqc_context *ctx, const parameters *params, const uint8_t *r) {
+    for (uint32_t j = 0; j < params->k; j++) {
+        sample_transformed(ctx, params, VECTOR(j), r, j);
+        poly_prepare(ctx, VECTOR(j), VECTOR(j));
+    }
+}
+
+INLINE factor entry_of_y(lpqc_context *ctx, const parameters *params, const uint8_t *r,
                          uint32_t j) {
-    sample_noise(ctx, params, VECTOR(j), seed, j);
-    poly_ntt(ctx, VECTOR(j), VECTOR(j));
+    (void)ctx, (void)params, (void)r;
+    return VECTOR(j);
 }
 
-/* Samples and transforms the secret vector. Each polynomial is sampled a step early, so that a back
- * end can do that beside the arithmetic. Key generation gives `dk`: the vector is then encoded
- * there, and the last step samples the first entry of e into SUM(0). */
-HOT static void sample_vector(lpqc_context *ctx, const parameters *params, const uint8_t *seed,
-                              uint8_t *dk) {
+#else /* The small build has room for one entry, and makes it again for each product. */
+
+#define VECTOR(j) 1U
+
+INLINE void keep_s(lpqc_context *ctx, uint32_t j) {
+    (void)ctx, (void)j;
+}
+
+INLINE factor entry_of_s(lpqc_context *ctx, const uint8_t *dk, uint32_t j) {
+    poly_decode(ctx, VECTOR(j), &packed, dk + j * POLY_LEN);
+    poly_prepare(ctx, VECTOR(j), VECTOR(j));
+    return VECTOR(j);
+}
+
+INLINE void sample_y(lpqc_context *ctx, const parameters *params, const uint8_t *r) {
+    (void)ctx, (void)params, (void)r;
+}
+
+INLINE factor entry_of_y(lpqc_context *ctx, const parameters *params, const uint8_t *r,
+                         uint32_t j) {
+    sample_transformed(ctx, params, VECTOR(j), r, j);
+    poly_prepare(ctx, VECTOR(j), VECTOR(j));
+    return VECTOR(j);
+}
+
+#endif
+
+/* Algorithm 13 (K-PKE.KeyGen). */
+static void pke_keygen(lpqc_context *ctx, const parameters *params, uint8_t *ek, uint8_t *dk,
+                       const uint8_t *d) {
     const uint32_t k = params->k;
-    sample_noise(ctx, params, VECTOR(0), seed, 0);
-    for (uint32_t i = 0; i < k; i++) {
-        poly_ntt(ctx, SUM(1), VECTOR(i));
-        if (i + 1 < k || dk != NULL) {
-            sample_noise(ctx, params, i + 1 < k ? VECTOR(i + 1) : SUM(0), seed, i + 1);
-        }
-        if (dk != NULL) {
-            poly_encode(ctx, dk + i * POLY_LEN, &packed, SUM(1));
-        }
-        poly_prepare(ctx, VECTOR(i), SUM(1));
-    }
-}
+    uint8_t *const rho = ek + k * POLY_LEN, *const sigma = ((scratch *)ctx->scratch_)->derived;
 
-/* Entry i of t goes into both keys. */
-HOT static void encode_t(lpqc_context *ctx, uint8_t *own_ek, uint8_t *ek, uint32_t i) {
-    poly_encode(ctx, own_ek + i * POLY_LEN, &packed, SUM(i));
-    if (ek != NULL) {
-        poly_encode(ctx, ek + i * POLY_LEN, &packed, SUM(i));
-    }
-}
-
-/* Algorithms 16 (ML-KEM.KeyGen_internal) and 13 (K-PKE.KeyGen). */
-HOT static void keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ek, uint8_t *dk,
-                       const uint8_t *seed) {
-    const parameters *params = kem->params;
-    const uint32_t k = params->k;
-    scratch *s = (scratch *)ctx->scratch_;
-    uint8_t *own_ek = dk + k * POLY_LEN;
-    uint8_t *rho = own_ek + k * POLY_LEN;
-    uint8_t *hash = rho + SEED_LEN;
-
-    if (seed == NULL) {
-        lpqc_call_random(ctx, s->seed, sizeof s->seed);
-        if (call_failed(ctx)) {
-            return;
-        }
-        seed = s->seed;
-    }
-    sponge_absorb(ctx, SHA3_512 | SPONGE_WHOLE | SPONGE_TAIL(1), seed, SEED_LEN, k);
+    sponge_absorb(ctx, SHA3_512 | SPONGE_WHOLE | SPONGE_TAIL(1), d, SEED_LEN, k);
     sponge_squeeze(ctx, rho, SEED_LEN);
-    sponge_squeeze(ctx, s->derived, SEED_LEN);
+    sponge_squeeze(ctx, sigma, SEED_LEN);
     DECLASSIFY(rho, SEED_LEN); /* part of ek */
 
-    if (LPQC_SMALL) {
-        for (uint32_t j = 0; j < k; j++) {
-            sample_entry(ctx, params, s->derived, j);
-            poly_encode(ctx, dk + j * POLY_LEN, &packed, VECTOR(j));
-        }
-    } else {
-        sample_vector(ctx, params, s->derived, dk);
+    for (uint32_t j = 0; j < k; j++) {
+        sample_transformed(ctx, params, VECTOR(j), sigma, j);
+        poly_encode(ctx, dk + j * POLY_LEN, &packed, VECTOR(j));
+        keep_s(ctx, j);
     }
+    /* t = e + A s */
     for (uint32_t i = 0; i < k; i++) {
-        if (LPQC_SMALL || i > 0) {
-            sample_noise(ctx, params, SUM(i), s->derived, k + i);
-        }
-        poly_ntt(ctx, SUM(i), SUM(i));
-        if (LAG && i > 0) {
-            encode_t(ctx, own_ek, ek, i - 1);
-        }
+        sample_transformed(ctx, params, SUM, sigma, k + i);
         for (uint32_t j = 0; j < k; j++) {
-            if (LPQC_SMALL) {
-                poly_decode(ctx, VECTOR(j), &packed, dk + j * POLY_LEN);
-                poly_prepare(ctx, VECTOR(j), VECTOR(j));
-            }
+            const factor s = entry_of_s(ctx, dk, j);
             start_xof(ctx, rho, i, j);
-            poly_mac_decoded(ctx, SUM(i), &uniform, SPONGE, VECTOR(j), POLY_ADD);
+            poly_mac_decoded(ctx, SUM, &uniform, SPONGE, s, POLY_ADD);
         }
-        if (!LAG || i == k - 1) {
-            encode_t(ctx, own_ek, ek, i);
-        }
-    }
-    sponge_absorb(ctx, SHA3_256 | SPONGE_WHOLE, own_ek, EK_LEN(k), 0);
-    sponge_squeeze(ctx, hash, SEED_LEN);
-    memcpy(hash + SEED_LEN, seed + SEED_LEN, SEED_LEN);
-    DECLASSIFY(own_ek, EK_LEN(k) + SEED_LEN); /* ek and its hash */
-    if (ek != NULL) {
-        seed_copy(ctx, ek + k * POLY_LEN, rho);
+        poly_encode(ctx, ek + i * POLY_LEN, &packed, SUM);
     }
 }
 
-/* Row i of the ciphertext. It writes `ct`, or with a null `ct` compares with `expected`. */
-INLINE void compress_row(lpqc_context *ctx, const parameters *params, uint8_t *ct,
-                         const uint8_t *expected, uint32_t i) {
-    const poly_format *format = i < params->k ? &params->du->compress : &params->dv->compress;
+/* Compresses SUM to this place in `ct`, or with a null `ct` compares it with `expected`. */
+INLINE void emit(lpqc_context *ctx, uint8_t *ct, const uint8_t *expected, size_t at,
+                 const compression *bits) {
     if (ct != NULL) {
-        poly_encode(ctx, ct + i * params->du->len, format, SUM(i));
+        poly_encode(ctx, ct + at, &bits->compress, SUM);
     } else {
-        poly_compare(ctx, expected + i * params->du->len, format, SUM(i), BAD_CIPHERTEXT);
+        poly_compare(ctx, expected + at, &bits->compress, SUM, BAD_CIPHERTEXT);
     }
 }
 
 /* Algorithm 14 (K-PKE.Encrypt). */
-HOT static void encrypt(lpqc_context *ctx, const parameters *params, uint8_t *ct,
-                        const uint8_t *expected, const uint8_t *ek, const uint8_t *m,
-                        const uint8_t *r) {
+static void encrypt(lpqc_context *ctx, const parameters *params, uint8_t *ct,
+                    const uint8_t *expected, const uint8_t *ek, const uint8_t *m,
+                    const uint8_t *r) {
     const uint32_t k = params->k;
 
-    if (!LPQC_SMALL) {
-        sample_vector(ctx, params, r, NULL);
-    }
-    /* Rows 0 to k - 1 are u, and row k is v. */
-    for (uint32_t i = 0; i <= k; i++) {
+    sample_y(ctx, params, r);
+    /* u = A^T y + e1 */
+    for (uint32_t i = 0; i < k; i++) {
         for (uint32_t j = 0; j < k; j++) {
-            const uint32_t mode = j == 0 ? POLY_SET : POLY_ADD;
-            if (LPQC_SMALL) {
-                sample_entry(ctx, params, r, j);
-                poly_prepare(ctx, VECTOR(j), VECTOR(j));
-            }
-            if (i < k) {
-                start_xof(ctx, ek + k * POLY_LEN, j, i);
-                poly_mac_decoded(ctx, SUM(i), &uniform, SPONGE, VECTOR(j), mode);
-            } else {
-                poly_mac_decoded(ctx, SUM(i), &checked, ek + j * POLY_LEN, VECTOR(j), mode);
-            }
+            const factor y = entry_of_y(ctx, params, r, j);
+            start_xof(ctx, ek + k * POLY_LEN, j, i);
+            poly_mac_decoded(ctx, SUM, &uniform, SPONGE, y, j == 0 ? POLY_SET : POLY_ADD);
         }
+        poly_intt(ctx, SUM, SUM);
         start_prf(ctx, r, k + i);
-        if (LAG && i > 0) {
-            compress_row(ctx, params, ct, expected, i - 1);
-        }
-        poly_intt(ctx, SUM(i), SUM(i));
-        poly_add_decoded(ctx, SUM(i), &eta_2, SPONGE, POLY_ADD);
-        if (i == k) {
-            poly_add_decoded(ctx, SUM(i), &bits_1.decompress, m, POLY_ADD);
-        }
-        if (!LAG || i == k) {
-            compress_row(ctx, params, ct, expected, i);
-        }
+        poly_add_decoded(ctx, SUM, &eta_2, SPONGE, POLY_ADD);
+        emit(ctx, ct, expected, i * params->du->len, params->du);
     }
+    /* v = t^T y + e2 + mu */
+    for (uint32_t j = 0; j < k; j++) {
+        const factor y = entry_of_y(ctx, params, r, j);
+        poly_mac_decoded(ctx, SUM, &checked, ek + j * POLY_LEN, y, j == 0 ? POLY_SET : POLY_ADD);
+    }
+    poly_intt(ctx, SUM, SUM);
+    start_prf(ctx, r, 2 * k);
+    poly_add_decoded(ctx, SUM, &eta_2, SPONGE, POLY_ADD);
+    poly_add_decoded(ctx, SUM, &bits_1.decompress, m, POLY_ADD);
+    emit(ctx, ct, expected, k * params->du->len, params->dv);
 }
 
 /* Algorithm 15 (K-PKE.Decrypt). It computes -w, which compresses to the same bit as w. */
 static void decrypt(lpqc_context *ctx, const parameters *params, uint8_t *m, const uint8_t *dk,
                     const uint8_t *ct) {
     const uint32_t k = params->k;
+    const factor u = VECTOR(0);
 
     for (uint32_t i = 0; i < k; i++) {
-        poly_decode(ctx, VECTOR(i), &params->du->decompress, ct + i * params->du->len);
-        poly_ntt(ctx, VECTOR(i), VECTOR(i));
-        poly_prepare(ctx, VECTOR(i), VECTOR(i));
-        poly_mac_decoded(ctx, SUM(0), &packed, dk + i * POLY_LEN, VECTOR(i),
-                         i == 0 ? POLY_SET : POLY_ADD);
+        poly_decode(ctx, u, &params->du->decompress, ct + i * params->du->len);
+        poly_ntt(ctx, u, u);
+        poly_prepare(ctx, u, u);
+        poly_mac_decoded(ctx, SUM, &packed, dk + i * POLY_LEN, u, i == 0 ? POLY_SET : POLY_ADD);
     }
-    poly_intt(ctx, SUM(0), SUM(0));
-    poly_add_decoded(ctx, SUM(0), &params->dv->decompress, ct + k * params->du->len, POLY_SUBTRACT);
-    poly_encode(ctx, m, &bits_1.compress, SUM(0));
+    poly_intt(ctx, SUM, SUM);
+    poly_add_decoded(ctx, SUM, &params->dv->decompress, ct + k * params->du->len, POLY_SUBTRACT);
+    poly_encode(ctx, m, &bits_1.compress, SUM);
 }
 
 /* Ends the operations, and fails the call if one of the key checks in `flags` did. Whether a key
@@ -234,22 +214,37 @@ static uint32_t settle(lpqc_context *ctx, int check_coefficients, lpqc_status re
     return flags;
 }
 
-/* Algorithm 17 (ML-KEM.Encaps_internal), with the modulus check of section 7.2. */
-static void encaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct, uint8_t *ss,
-                   const uint8_t *ek) {
+/* Algorithm 16 (ML-KEM.KeyGen_internal), from d || z. ek may be null. */
+static void keygen_internal(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ek, uint8_t *dk,
+                            const uint8_t *seed) {
     const parameters *params = kem->params;
-    scratch *s = (scratch *)ctx->scratch_;
+    const size_t ek_len = EK_LEN(params->k);
+    uint8_t *const own_ek = dk + params->k * POLY_LEN, *const hash = own_ek + ek_len;
 
-    lpqc_call_random(ctx, s->seed, SEED_LEN);
-    if (call_failed(ctx)) {
-        return;
+    pke_keygen(ctx, params, own_ek, dk, seed);
+    sponge_absorb(ctx, SHA3_256 | SPONGE_WHOLE, own_ek, ek_len, 0);
+    sponge_squeeze(ctx, hash, SEED_LEN);
+    lpqc_call_wait(ctx);
+    DECLASSIFY(own_ek, ek_len + SEED_LEN); /* ek and its hash */
+    memcpy(hash + SEED_LEN, seed + SEED_LEN, SEED_LEN);
+    if (ek != NULL) {
+        memcpy(ek, own_ek, ek_len);
     }
+}
+
+/* Algorithm 17 (ML-KEM.Encaps_internal), with the modulus check of section 7.2. */
+static void encaps_internal(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct, uint8_t *ss,
+                            const uint8_t *ek, const uint8_t *m) {
+    const parameters *params = kem->params;
+    uint8_t *const hash = ((scratch *)ctx->scratch_)->derived, *const r = hash + SEED_LEN;
+
     sponge_absorb(ctx, SHA3_256 | SPONGE_WHOLE, ek, EK_LEN(params->k), 0);
-    sponge_squeeze(ctx, s->seed + SEED_LEN, SEED_LEN);
-    sponge_absorb(ctx, SHA3_512 | SPONGE_WHOLE, s->seed, sizeof s->seed, 0);
+    sponge_squeeze(ctx, hash, SEED_LEN);
+    sponge_absorb(ctx, SHA3_512 | SPONGE_START, m, SEED_LEN, 0);
+    sponge_absorb(ctx, SHA3_512 | SPONGE_FINISH, hash, SEED_LEN, 0);
     sponge_squeeze(ctx, ss, SEED_LEN);
-    sponge_squeeze(ctx, s->derived, SEED_LEN);
-    encrypt(ctx, params, ct, NULL, ek, s->seed, s->derived);
+    sponge_squeeze(ctx, r, SEED_LEN);
+    encrypt(ctx, params, ct, NULL, ek, m, r);
     (void)settle(ctx, 1, LPQC_ERR_PUBLIC_KEY);
 }
 
@@ -260,8 +255,8 @@ static void check_hash(lpqc_context *ctx, uint32_t k, const uint8_t *ek) {
 }
 
 /* Algorithm 18 (ML-KEM.Decaps_internal). */
-static void decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, const uint8_t *ct,
-                   const uint8_t *dk) {
+static void decaps_internal(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, const uint8_t *ct,
+                            const uint8_t *dk) {
     const parameters *params = kem->params;
     scratch *s = (scratch *)ctx->scratch_;
     const uint8_t *ek = dk + params->k * POLY_LEN;
@@ -284,9 +279,32 @@ static void decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, const ui
     lpqc_select(ss, s->derived, s->rejection, SEED_LEN, flag_raised(flags, BAD_CIPHERTEXT));
 }
 
+/* Algorithm 19 (ML-KEM.KeyGen), unless the seed is given. */
+static void keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ek, uint8_t *dk,
+                   const uint8_t *seed) {
+    scratch *s = (scratch *)ctx->scratch_;
+    if (seed == NULL) {
+        lpqc_call_random(ctx, s->seed, sizeof s->seed);
+        seed = s->seed;
+    }
+    if (!call_failed(ctx)) {
+        keygen_internal(ctx, kem, ek, dk, seed);
+    }
+}
+
+/* Algorithm 20 (ML-KEM.Encaps). */
+static void encaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct, uint8_t *ss,
+                   const uint8_t *ek) {
+    uint8_t *const m = ((scratch *)ctx->scratch_)->seed;
+    lpqc_call_random(ctx, m, SEED_LEN);
+    if (!call_failed(ctx)) {
+        encaps_internal(ctx, kem, ct, ss, ek, m);
+    }
+}
+
 static void check_vectors(lpqc_context *ctx, const uint8_t *in, uint32_t polys) {
     for (uint32_t i = 0; i < polys; i++) {
-        poly_decode(ctx, SUM(0), &checked, in + i * POLY_LEN);
+        poly_decode(ctx, SUM, &checked, in + i * POLY_LEN);
     }
 }
 
@@ -315,7 +333,7 @@ static void check_secret_key(lpqc_context *ctx, const lpqc_kem *kem, const uint8
                  .shared_secret_len = SEED_LEN},                                                   \
         .params = &(const parameters){k, &eta_##eta1, &bits_##du, &bits_##dv},                     \
         .ring = &lpqc_ring_ml_kem, .polys = POLYS(k), .scratch_len = sizeof(scratch),              \
-        .keygen = keygen, .encaps = encaps, .decaps = decaps,                                      \
+        .keygen = keygen, .encaps = encaps, .decaps = decaps_internal,                             \
         .check_public_key = check_public_key, .check_secret_key = check_secret_key,                \
         .stack_depth = 864,                                                                        \
     }

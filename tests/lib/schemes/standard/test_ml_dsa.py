@@ -267,9 +267,9 @@ def test_a_secret_that_needs_a_third_block_gives_the_references_keys(backend):
     assert tuple(backend(65).keygen_from_seed(seed)) == keys(65, seed)
 
 
-@pytest.mark.parametrize("length", [80, 81])
-def test_a_challenge_at_the_end_of_the_first_piece_of_its_stream_verifies(backend, length):
-    """sampling.c takes 80 bytes at a time, which only ML-DSA-87 outruns in practice."""
+@pytest.mark.parametrize("length", [72, 73])
+def test_a_challenge_at_the_end_of_a_piece_of_its_stream_verifies(backend, length):
+    """sampling.c takes 24 bytes at a time."""
     pk, sk = keys(87)
     for message in (n.to_bytes(2) for n in count()):
         signature = software(87).sign(message, sk)

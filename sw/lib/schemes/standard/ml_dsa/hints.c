@@ -1,5 +1,4 @@
-/* ML-DSA's hints: their encoding and their use. In scratch memory they are packed one bit a
- * coefficient. */
+/* ML-DSA's hints: making, encoding and using them. */
 #include <string.h>
 
 #include "base/arithmetic.h"
@@ -11,24 +10,39 @@ static uint32_t weight(uint32_t x) {
     return low_product((x + (x >> 4)) & 0x0F0F0F0FU, 0x01010101U) >> 24;
 }
 
+/* Algorithm 39 (MakeHint), after the test of c t0 in Algorithm 7. */
+void lpqc_ml_dsa_make_hints(lpqc_context *ctx, const ml_dsa_params *params, uint32_t *hints, poly r,
+                            poly ct0) {
+    static const poly_rounding carry = {0, 1, UINT32_MAX, 32};
+    static const poly_format is_not_zero = {FORMAT_PACKED(1), .rounding = &carry};
+    poly_check_norm(ctx, ct0, params->gamma2, REJECTED);
+    poly_add(ctx, ct0, ct0, r, POLY_ADD);
+    poly_round(ctx, ct0, ct0, params->w1.rounding);
+    poly_round(ctx, r, r, params->w1.rounding);
+    poly_add(ctx, r, r, ct0, POLY_SUBTRACT);
+    poly_encode(ctx, (uint8_t *)hints, &is_not_zero, r);
+}
+
 /* Algorithm 20 (HintBitPack), after the test of their number in Algorithm 7. Hints stay secret
  * until they have passed it. */
-int lpqc_ml_dsa_pack_hints(uint8_t *out, const ml_dsa_params *params, const ml_dsa_scratch *s) {
+int lpqc_ml_dsa_hints_pass(lpqc_context *ctx, const ml_dsa_params *params, uint8_t *out,
+                           const uint32_t *hints) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < params->k; i++) {
-        for (uint32_t j = 0; j < N / 32; j++) {
-            count += weight(s->hints[i][j]);
-        }
+    if (!none_rejected(ctx)) {
+        return 0;
+    }
+    for (uint32_t i = 0; i < params->k * N / 32; i++) {
+        count += weight(hints[i]);
     }
     if (declassified((params->omega - count) >> 31)) {
         return 0;
     }
-    DECLASSIFY(s->hints, sizeof s->hints);
+    DECLASSIFY(hints, params->k * PACKED_LEN(1));
     memset(out, 0, params->omega);
     count = 0;
     for (uint32_t i = 0; i < params->k; i++) {
         for (uint32_t j = 0; j < N / 32; j++) {
-            for (uint32_t bits = s->hints[i][j]; bits != 0; bits &= bits - 1) {
+            for (uint32_t bits = *hints++; bits != 0; bits &= bits - 1) {
                 out[count++] = (uint8_t)(32 * j + weight(~bits & (bits - 1)));
             }
         }
@@ -37,44 +51,42 @@ int lpqc_ml_dsa_pack_hints(uint8_t *out, const ml_dsa_params *params, const ml_d
     return 1;
 }
 
-/* Algorithm 21 (HintBitUnpack). */
-int lpqc_ml_dsa_unpack_hints(ml_dsa_scratch *s, const ml_dsa_params *params, const uint8_t *in) {
-    uint32_t index = 0;
-    memset(s->hints, 0, sizeof s->hints);
-    for (uint32_t i = 0; i < params->k; i++) {
-        const uint32_t first = index, end = in[params->omega + i];
-        if (end < first || end > params->omega) {
+/* Moves one field of w1 to the bucket above or below. */
+static void move_bucket(const ml_dsa_params *params, uint8_t *w1, uint32_t place, int upwards) {
+    const uint32_t bits = format_bits(&params->w1), at = place * bits / 8, shift = place * bits & 7;
+    const uint32_t old = (w1[at] | (uint32_t)w1[at + 1] << 8) >> shift & ((1U << bits) - 1);
+    const uint32_t moved = old + (upwards ? 1 : params->buckets - 1);
+    const uint32_t change = old ^ (moved < params->buckets ? moved : moved - params->buckets);
+    w1[at] ^= (uint8_t)(change << shift);
+    w1[at + 1] ^= (uint8_t)(change << shift >> 8);
+}
+
+/* Algorithms 21 (HintBitUnpack) and 40 (UseHint), for public values. */
+int lpqc_ml_dsa_use_hints(lpqc_context *ctx, const ml_dsa_params *params, uint8_t *w1,
+                          const uint8_t *in, uint32_t i) {
+    const uint32_t first = i == 0 ? 0 : in[params->omega + i - 1], end = in[params->omega + i];
+    uint8_t *const upwards = scratch_of(ctx)->upwards;
+    if (end < first || end > params->omega) {
+        return 0;
+    }
+    /* LowBits are positive in the upper half of a bucket, which one more bit of HighBits tells. */
+    poly_rounding halves = *params->w1.rounding;
+    halves.shift--;
+    poly_encode(ctx, upwards, &(poly_format){FORMAT_PACKED(1), .rounding = &halves}, ROW);
+    poly_encode(ctx, w1, &params->w1, ROW);
+    lpqc_call_wait(ctx);
+
+    for (uint32_t index = first; index < end; index++) {
+        if (index > first && in[index] <= in[index - 1]) {
             return 0;
         }
-        for (; index < end; index++) {
-            if (index > first && in[index] <= in[index - 1]) {
-                return 0;
-            }
-            s->hints[i][in[index] >> 5] |= 1U << (in[index] & 31);
-        }
+        const uint32_t place = in[index];
+        move_bucket(params, w1, place, upwards[place / 8] >> (place & 7) & 1);
     }
-    for (; index < params->omega; index++) {
+    for (uint32_t index = end; i == params->k - 1 && index < params->omega; index++) {
         if (in[index] != 0) {
             return 0;
         }
     }
     return 1;
-}
-
-/* Algorithm 40 (UseHint), up to taking HighBits. Where a hint is set, r moves by gamma2 + 1 in the
- * direction of its low bits, which always lands in the neighbouring bucket. */
-void lpqc_ml_dsa_use_hints(lpqc_context *ctx, const ml_dsa_params *params, poly r,
-                           const uint8_t *hints) {
-    /* |r0| <= gamma2 < 2^18, so r0 + 2^21 h + 2^21 - 1 reaches 2^22 just when h = 1 and r0 > 0. */
-    static const poly_format bit = {.layout = FORMAT_PACKED(1)};
-    static const poly_rounding upwards = {Q - ((1U << 21) - 1), 1, 0, 22};
-    const poly h = TEMPORARY(0), up = SPARE(1);
-    const uint32_t step = params->gamma2 + 1;
-
-    poly_decode(ctx, h, &bit, hints);
-    decompose(ctx, params, up, up, r);
-    poly_add_scaled(ctx, up, up, h, 1U << 21);
-    poly_round(ctx, up, up, &upwards);
-    poly_add_scaled(ctx, r, r, up, 2 * step);
-    poly_add_scaled(ctx, r, r, h, Q - step);
 }

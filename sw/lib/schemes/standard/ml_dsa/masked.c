@@ -180,10 +180,12 @@ static int attempt(masked_call *call, uint8_t *signature) {
     const ml_dsa_params *params = params_of(call);
     const size_t z_len = format_len(&params->z);
     uint8_t *const z = signature + params->challenge_len;
+    uint32_t *const hints = (uint32_t *)call->w; /* w1 is spent by then */
 
     commit(call);
-    (void)lpqc_ml_dsa_start_challenge(ctx, params, scratch_of(ctx)->digest);
-    lpqc_ml_dsa_challenge(ctx, params, 1);
+    lpqc_ml_dsa_sample_in_ball(ctx, params, scratch_of(ctx)->digest);
+    lpqc_ml_dsa_load_challenge(ctx, CHALLENGE);
+    poly_prepare(ctx, CHALLENGE, CHALLENGE);
     if (!passes(call)) {
         return 0;
     }
@@ -192,9 +194,10 @@ static int attempt(masked_call *call, uint8_t *signature) {
         poly_decode(ctx, TEMPORARY(1), &lpqc_ml_dsa_t0,
                     masked_public(call) + PUBLIC_T0 + i * T0_LEN);
         poly_ntt(ctx, TEMPORARY(1), TEMPORARY(1));
-        lpqc_ml_dsa_make_hints(ctx, params, i, OPENED, TEMPORARY(1));
+        lpqc_ml_dsa_make_hints(ctx, params, hints + i * N / 32, OPENED,
+                               times_challenge(ctx, TEMPORARY(1)));
     }
-    if (!lpqc_ml_dsa_hints_pass(ctx, params, z + params->l * z_len)) {
+    if (!lpqc_ml_dsa_hints_pass(ctx, params, z + params->l * z_len, hints)) {
         return 0;
     }
     for (uint32_t j = 0; j < params->l; j++) {

@@ -57,10 +57,10 @@ static size_t start_mu(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *ke
         .w1 = {FORMAT_PACKED(w1_bits), .rounding = HIGH_BITS((Q - 1) / (2 * (buckets_)))},         \
     },                                                                                             \
     .ring = &lpqc_ring_ml_dsa,                                                                     \
-    .polys = OTHER_POLYS(k_, l_), .most_polys = MOST_POLYS(k_, l_),                                \
-    .scratch_len = sizeof(ml_dsa_scratch), .mu_hash = &lpqc_shake256, .mu_covers_key = 1,          \
+    .polys = ROW_POLYS(l_), .most_polys = MOST_POLYS(k_, l_),                                      \
+    .scratch_len = SCRATCH_LEN, .mu_hash = &lpqc_shake256, .mu_covers_key = 1,                     \
     .seeds_at = 0, .seeds_len = SK_VECTORS,                                                        \
-    .keygen = lpqc_ml_dsa_keygen, .start_mu = start_mu, .sign = lpqc_ml_dsa_sign,                  \
+    .keygen = lpqc_ml_dsa_keygen, .start_mu = start_mu, .sign = ML_DSA_SIGN,                       \
     .verify = lpqc_ml_dsa_verify, .check_secret_key = lpqc_ml_dsa_check_secret_key,                \
 }
 /* clang-format on */

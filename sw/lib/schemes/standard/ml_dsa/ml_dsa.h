@@ -38,34 +38,78 @@ typedef struct {
 } ml_dsa_params;
 
 typedef struct {
-    uint32_t hints[MAX_K][N / 32];
-    uint8_t challenge[N]; /* c + 1 */
-    uint8_t ball[80];     /* the stream of SampleInBall, a piece at a time */
-    uint8_t seed[HASH_LEN];
-    uint8_t digest[HASH_LEN]; /* tr, or the commitment's hash */
+    union {
+        uint8_t seed[HASH_LEN];   /* rho' or rho'' */
+        uint8_t digest[HASH_LEN]; /* tr, or the commitment's hash */
+        uint8_t upwards[N / 8];   /* in verification, where a row's LowBits are positive */
+    };
+    uint8_t challenge[N / 4]; /* c + 1, in two bits each */
+    uint8_t stream[24];       /* of SampleInBall, a piece at a time */
 } ml_dsa_scratch;
 
-/* Slots: three for short-lived values, the challenge, and then the vectors. */
+/* What an operation keeps from one row of A to the next, besides its slots. */
+typedef union {
+    struct {
+        lpqc_sponge_ hash; /* of t1 or w1 so far, since sampling A takes the sponge */
+        uint8_t w1[PACKED_LEN(6) + 1];
+    } row;
+    uint32_t hints[MAX_K * N / 32]; /* the signer's, with a bit for each coefficient */
+} ml_dsa_state;
+
+/* The slots of key generation and verification, which go through A row by row: the row's sum, a
+ * short-lived value, and what multiplies every row. That is s1, or z and then the challenge. */
+#define ROW 0U
+#define TERM 1U
+
+/* The slots of signing: short-lived values, the challenge, and then the vectors. */
 #define TEMPORARY(i) ((poly)(i))
 #define CHALLENGE 3U
 #define FIRST_VECTOR 4U
 
-/* Signing keeps s1, s2, t0, w, y and y's transform. The other operations need two vectors. */
+/* A coefficient that is stored as bytes, and the bytes of a polynomial. */
+#define STORED_BITS 23U
+#define STORED_LEN PACKED_LEN(STORED_BITS)
+
+#if !LPQC_SMALL
+
+#define KEEPS_FACTORS 1
+#define FACTOR(j) (2U + (j))
+#define SCRATCH_LEN (sizeof(ml_dsa_scratch) + sizeof(ml_dsa_state))
+#define MOST_POLYS(k, l) (SIGNING_POLYS(k, l) + (k) * (l))
+#define ML_DSA_SIGN lpqc_ml_dsa_sign
+
+static inline ml_dsa_state *take_state(lpqc_context *ctx) {
+    return (ml_dsa_state *)(ctx->scratch_ + sizeof(ml_dsa_scratch));
+}
+
+#else /* The small build makes each factor again for each row, and has a signer of its own. */
+
+#define KEEPS_FACTORS 0
+#define FACTOR(j) TERM
+#define SCRATCH_LEN sizeof(ml_dsa_scratch)
+#define MOST_POLYS(k, l) (((k)*STORED_LEN + PACKED_LEN(32) / 4 - 1) / PACKED_LEN(32) + 1U)
+#define ML_DSA_SIGN lpqc_ml_dsa_sign_small
+
+/* Null if the call has failed. Signing has no room for it, so it is not in the scratch memory. */
+static inline ml_dsa_state *take_state(lpqc_context *ctx) {
+    return lpqc_call_trade(ctx, ctx->polys_, sizeof(ml_dsa_state));
+}
+
+#endif
+
+#define ROW_POLYS(l) (FACTOR(l) + 1U)
+/* Signing keeps s1, s2, t0, w, y and y's transform, and as much of A as there is room for. */
 #define SIGNING_POLYS(k, l) (FIRST_VECTOR + 3U * (k) + 3U * (l))
-#define OTHER_POLYS(k, l) (LPQC_SMALL ? 2U + (k) : FIRST_VECTOR + (k) + (l))
-#define MOST_POLYS(k, l) (LPQC_SMALL ? OTHER_POLYS(k, l) : SIGNING_POLYS(k, l) + (k) * (l))
 
-/* Entry i of t or w, which start at `first`. The small build keeps no other vector, and only
- * TEMPORARY(0) and the challenge: this one takes all the slots around them. */
-#define ROW(first, i) (LPQC_SMALL ? (i) + 1U + ((i) + 1U >= CHALLENGE) : (first) + (i))
-
-/* TEMPORARY(i), for a step that comes when there is no challenge to keep. */
-#define SPARE(i) (LPQC_SMALL ? CHALLENGE : TEMPORARY(i))
-
-extern const poly_format lpqc_ml_dsa_uniform, lpqc_ml_dsa_t0, lpqc_ml_dsa_t1;
+extern const poly_format lpqc_ml_dsa_uniform, lpqc_ml_dsa_t0;
 
 static inline size_t format_len(const poly_format *format) {
     return PACKED_LEN(format_bits(format));
+}
+
+/* Where polynomial i of s1 and then s2 lies in a secret key. t0 follows them. */
+static inline size_t secret_at(const ml_dsa_params *params, uint32_t i) {
+    return SK_VECTORS + i * format_len(&params->s);
 }
 
 static inline ml_dsa_scratch *scratch_of(const lpqc_context *ctx) {
@@ -90,40 +134,65 @@ static inline void decompose(lpqc_context *ctx, const ml_dsa_params *params, pol
     poly_add_scaled(ctx, low, r, high, Q - 2 * params->gamma2);
 }
 
-/* dst = or += one row of A times a vector of factors, in the transform domain. The first `kept`
- * entries of A, row by row, are in the slots after SIGNING_POLYS; the others are sampled. */
-void lpqc_ml_dsa_row_product(lpqc_context *ctx, const ml_dsa_params *params, poly dst,
-                             const uint8_t *rho, uint32_t row, factor vector, uint32_t mode,
-                             uint32_t kept);
+/* Raises REJECTED unless every coefficient of z is below gamma1 - beta in magnitude. */
+static inline void check_response(lpqc_context *ctx, const ml_dsa_params *params, poly z) {
+    poly_check_norm(ctx, z, params->gamma1 - params->tau * params->eta, REJECTED);
+}
 
-/* For the small build: adds a column of A times TEMPORARY(0), which it overwrites, to the rows, in
- * the transform domain. Column 0 sets them. */
-void lpqc_ml_dsa_add_column(lpqc_context *ctx, const ml_dsa_params *params, const uint8_t *rho,
-                            uint32_t column);
+/* TEMPORARY(0) = c times a polynomial, from its transform and the factor in CHALLENGE. */
+static inline poly times_challenge(lpqc_context *ctx, poly transformed) {
+    poly_mac(ctx, TEMPORARY(0), transformed, CHALLENGE, POLY_SET);
+    poly_intt(ctx, TEMPORARY(0), TEMPORARY(0));
+    return TEMPORARY(0);
+}
 
-/* Starts the stream of SampleInBall(seed). It syncs, and returns the flags raised so far. */
-uint32_t lpqc_ml_dsa_start_challenge(lpqc_context *ctx, const ml_dsa_params *params,
-                                     const uint8_t *seed);
+/* Syncs, and returns whether the tests since the last sync have passed. That becomes public. */
+static inline int none_rejected(lpqc_context *ctx) {
+    return !declassified(flag_raised(lpqc_call_sync(ctx), REJECTED)) && !call_failed(ctx);
+}
 
-/* CHALLENGE = the factor of scalar * c. Operations that leave the sponge alone may come between the
- * two, and a back end then runs them while the CPU shuffles. */
-void lpqc_ml_dsa_challenge(lpqc_context *ctx, const ml_dsa_params *params, uint32_t scalar);
+/* rows.c */
 
-/* Between scratch->hints and their encoding. Each returns 0 for hints that it refuses. */
-int lpqc_ml_dsa_pack_hints(uint8_t *out, const ml_dsa_params *params, const ml_dsa_scratch *s);
-int lpqc_ml_dsa_unpack_hints(ml_dsa_scratch *s, const ml_dsa_params *params, const uint8_t *in);
+/* Says that FACTOR(j) holds entry j of the vector that lpqc_ml_dsa_row_product multiplies by. */
+void lpqc_ml_dsa_keep_factor(lpqc_context *ctx, uint32_t j);
 
-/* Row i of scratch->hints, from r = w - c s2, which it overwrites, and the transform of t0. It
- * takes TEMPORARY(0), and may raise REJECTED. */
-void lpqc_ml_dsa_make_hints(lpqc_context *ctx, const ml_dsa_params *params, uint32_t i, poly r,
-                            poly t0);
+/* ROW = or += row i of A times that vector, in the transform domain. The vector's encoding is at
+ * `encoded`. It may overwrite TERM. */
+void lpqc_ml_dsa_row_product(lpqc_context *ctx, const ml_dsa_params *params, const uint8_t *rho,
+                             uint32_t i, const poly_format *format, const uint8_t *encoded,
+                             uint32_t mode);
 
-/* Syncs, and returns whether all rows have passed. Only then does it write their encoding. */
-int lpqc_ml_dsa_hints_pass(lpqc_context *ctx, const ml_dsa_params *params, uint8_t *out);
+/* SHAKE256 of `len` bytes, at most a block, and then of the rows. To add one, load `hash` into the
+ * sponge, absorb the row's `len` bytes, and pause again. */
+void lpqc_ml_dsa_start_hash(lpqc_context *ctx, lpqc_sponge_ *hash, const uint8_t *in, size_t len);
+void lpqc_ml_dsa_pause_hash(lpqc_context *ctx, lpqc_sponge_ *hash, size_t len);
 
-/* Moves r so that its HighBits are UseHint(hints, r). It takes TEMPORARY(0) and SPARE(1). */
-void lpqc_ml_dsa_use_hints(lpqc_context *ctx, const ml_dsa_params *params, poly r,
-                           const uint8_t *hints);
+/* sampling.c */
+
+/* Algorithm 29 (SampleInBall), into the scratch memory. */
+void lpqc_ml_dsa_sample_in_ball(lpqc_context *ctx, const ml_dsa_params *params,
+                                const uint8_t *seed);
+
+/* dst = the transform of that challenge. */
+void lpqc_ml_dsa_load_challenge(lpqc_context *ctx, poly dst);
+
+/* hints.c */
+
+/* Writes the hints of r = w - c s2 and c t0, and overwrites both. It may raise REJECTED. */
+void lpqc_ml_dsa_make_hints(lpqc_context *ctx, const ml_dsa_params *params, uint32_t *hints, poly r,
+                            poly ct0);
+
+/* Syncs, and returns whether all k rows have passed. Only then does it write their encoding. */
+int lpqc_ml_dsa_hints_pass(lpqc_context *ctx, const ml_dsa_params *params, uint8_t *out,
+                           const uint32_t *hints);
+
+/* Writes the encoding of UseHint(row i of the hints, ROW) to `w1`, which has a byte to spare. It
+ * returns 0 if that row of their encoding `in` is malformed. The rows before it must have passed.
+ */
+int lpqc_ml_dsa_use_hints(lpqc_context *ctx, const ml_dsa_params *params, uint8_t *w1,
+                          const uint8_t *in, uint32_t i);
+
+/* The members of lpqc_sig. */
 
 void lpqc_ml_dsa_keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, uint8_t *sk,
                         const uint8_t *seed);
@@ -131,6 +200,8 @@ void lpqc_ml_dsa_check_secret_key(lpqc_context *ctx, const lpqc_sig *sig, uint8_
                                   const uint8_t *sk);
 void lpqc_ml_dsa_sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature, const uint8_t *sk,
                       const uint8_t *mu, const uint8_t *randomness);
+void lpqc_ml_dsa_sign_small(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
+                            const uint8_t *sk, const uint8_t *mu, const uint8_t *randomness);
 void lpqc_ml_dsa_verify(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *signature,
                         const uint8_t *pk, const uint8_t *mu);
 
