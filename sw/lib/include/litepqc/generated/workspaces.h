@@ -5,16 +5,16 @@
 /* clang-format off */
 
 /* Enough for any set on any back end. Software may be faster with more. */
-#define LPQC_ML_DSA_WORKSPACE_LEN 57344
+#define LPQC_ML_DSA_WORKSPACE_LEN 56832
 
 /* Enough for any set to run at full speed, on any back end. */
-#define LPQC_ML_DSA_FAST_WORKSPACE_LEN 114688
+#define LPQC_ML_DSA_FAST_WORKSPACE_LEN 114176
 
 /* The same for the set whose name ends in this number, with LPQC_SMALL. */
-#define LPQC_SMALL_ML_DSA_WORKSPACE_LEN(set) ((set) == 44 ? 8000 : (set) == 65 ? 10048 : 12096)
+#define LPQC_SMALL_ML_DSA_WORKSPACE_LEN(set) ((set) == 44 ? 4488 : (set) == 65 ? 5960 : 7432)
 
 /* Enough for any set to run at full speed, on any back end. */
-#define LPQC_ML_KEM_WORKSPACE_LEN 9216
+#define LPQC_ML_KEM_WORKSPACE_LEN 8704
 
 /* Enough for any set if the library is built with LPQC_SMALL. A call that expands a seed then
  * takes secret_key_len more. */
