@@ -33,7 +33,7 @@ class Activity {
         constexpr uint32_t kReadMcycle = 0xb0002073, kDestination = 0xf80;
         if (timing_) {
             file_.put(static_cast<char>(REGISTERS(units_busy_q)));
-            file_.put(static_cast<char>(REGISTERS(wbs_ack_o) != 0 ? REGISTERS(register_o) : 255));
+            file_.put(static_cast<char>(REGISTERS(wbs_ack_o) != 0 ? REGISTERS(register_q) : 255));
         }
         if (soc.soc__DOT__VexRiscv__DOT__lastStageIsFiring != 0 &&
             (soc.soc__DOT__VexRiscv__DOT__lastStageInstruction & ~kDestination) == kReadMcycle) {

@@ -4,6 +4,19 @@
 
 #include "ring/operands.h"
 
+/* A buffer that a program reads or writes. One of no bytes counts as not given. */
+typedef struct {
+    const void *bytes;
+    size_t len;
+} program_argument;
+
+enum { PROGRAM_DONE = 1, PROGRAM_BAD_PUBLIC_KEY, PROGRAM_BAD_SECRET_KEY, PROGRAM_BAD_SIGNATURE };
+
+typedef struct {
+    uint32_t outcome; /* one of the above, unless the call has failed */
+    uint32_t attempts;
+} program_result;
+
 /* How a call takes a back end, waits for it and lets it go. */
 typedef struct {
     /* Takes the back end for ctx->ring_ (null for the sponge alone), with ctx->polys_ slots and a
@@ -20,6 +33,10 @@ typedef struct {
     void (*sync)(lpqc_context *ctx, int last);
     /* Lets the back end go, after the last sync. May be null. */
     void (*end)(lpqc_context *ctx);
+    /* Completes every operation, and then a program that ctx->programs_ has. That leaves the back
+     * end wiped, with no sponge. Null if it has no programs. */
+    program_result (*run)(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
+                          uint32_t count);
     /* Whether its slots lie outside the workspace. */
     int has_memory;
 } lpqc_lifecycle;

@@ -4,6 +4,7 @@
 
 #include "litepqc/kem.h"
 #include "ring/ring.h"
+#include "schemes/programs.h"
 
 /* In the small build, the usual wipe would be the deepest use of the stack. A KEM may state a
  * lesser depth, which holds for GCC on a Cortex-M4 with its assembly. */
@@ -20,6 +21,7 @@ struct lpqc_kem {
     const lpqc_ring *ring;
     uint32_t polys;
     size_t scratch_len;
+    built_in_programs programs;
     uint32_t stack_depth; /* in place of STACK_DEPTH, or 0 if it is not known */
     /* A null seed is drawn from the random source. pk may be null. With info.one_use the seed is
      * always null, pk never is, and check_secret_key is not needed. */

@@ -5,6 +5,7 @@
 
 #include "litepqc/sig.h"
 #include "ring/ring.h"
+#include "schemes/programs.h"
 
 /* The functions run between lpqc_call_begin and lpqc_call_end, and report through call_fail. */
 struct lpqc_sig {
@@ -14,6 +15,7 @@ struct lpqc_sig {
     /* The slots that each call starts with, and the most that one asks lpqc_call_grow for. */
     uint32_t polys, most_polys;
     size_t scratch_len;
+    built_in_programs programs; /* with these, start_mu has SIG_MAX_MU_LEN bytes of scratch */
     size_t seeds_at, seeds_len; /* the part of a secret key that has its seeds and digests */
     const lpqc_hash *mu_hash;
     int mu_covers_key; /* if not, start_mu must not read its key, which may be a seed */

@@ -33,7 +33,7 @@ def verilog_sources(lanes: int) -> list[Path]:
 
 
 def simulator(
-    *, engine: bool = True, lanes: int = 4, waveform: bool = False, activity: bool = False
+    *, engine: bool = True, lanes: int = 8, waveform: bool = False, activity: bool = False
 ) -> Path:
     """The simulator's executable, built if it is not in the cache.
 
@@ -58,7 +58,7 @@ def command(
     image: Path | None,
     *,
     engine: bool = True,
-    lanes: int = 4,
+    lanes: int = 8,
     argument: int = 0,
     max_cycles: int | None = None,
     waveform: Path | None = None,

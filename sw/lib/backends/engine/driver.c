@@ -5,13 +5,14 @@
 #include "ring/control.h"
 
 /* In units of POLL_BATCH reads of STATUS: over 2 million cycles, which a full queue of the longest
- * transforms on one lane needs. Transfers add to it. */
+ * transforms on one lane needs. Transfers add to it, and each attempt of a program has as much. */
 #define PATIENCE (1U << 14)
 #define POLL_BATCH 16U
 /* Zeroize takes a cycle for each pair of rows, so at most 16,384. */
 #define ZEROIZE_POLLS (1U << 15)
 
 #define TAG_NO_TABLE 1U
+#define UNTIL_IDLE (ENGINE_QUEUE_WORDS + 1)
 
 int lpqc_engine_probe(lpqc_context *ctx) {
     if (ctx->config_.engine_base == 0) {
@@ -22,6 +23,7 @@ int lpqc_engine_probe(lpqc_context *ctx) {
         return 0;
     }
     ctx->backend_.engine_.capability_ = lpqc_port_read(base, REG_CAPABILITY);
+    ctx->programs_ = lpqc_port_read(base, REG_PROGRAMS);
     return 1;
 }
 
@@ -32,34 +34,52 @@ static void zeroize(uintptr_t base) {
     }
 }
 
-/* Waits until the queue has `words` free, or with 0 until the engine is idle. Returns the free
- * words. An engine that fails is zeroized, and then has an empty queue. */
-static uint32_t await(lpqc_context *ctx, uint32_t words) {
-    const uintptr_t base = ctx->config_.engine_base;
-    uint32_t patience = ctx->backend_.engine_.patience_;
+/* Whether the caller's hook gives up. It may sleep until the interrupt, if it asked for one. */
+NOINLINE static int hook_gives_up(const lpqc_context *ctx) {
+    const int interrupts = ctx->config_.interrupt;
+    if (interrupts) {
+        lpqc_port_write(engine_base(ctx), REG_INTERRUPT, INTERRUPT_IDLE | INTERRUPT_ERROR);
+    }
+    const int answer = ctx->config_.wait(ctx->config_.user);
+    if (interrupts) {
+        lpqc_port_write(engine_base(ctx), REG_INTERRUPT, 0);
+    }
+    return answer != 0;
+}
+
+/* Waits until the engine is idle or has `words` free, and returns its status. An engine that fails
+ * is zeroized, and gives 0. */
+HOT static uint32_t await(lpqc_context *ctx, uint32_t words) {
+    const uintptr_t base = engine_base(ctx);
+    uint32_t patience = ctx->backend_.engine_.patience_, attempts = 1;
     for (uint32_t polls = 1; ctx->status_ != LPQC_ERR_TIMEOUT; polls++) {
         const uint32_t status = lpqc_port_read(base, REG_STATUS);
         if (STATUS_ERROR(status) != 0) {
             call_fail(ctx, LPQC_ERR_ENGINE);
             break;
         }
-        if (words != 0 ? STATUS_FREE(status) >= words : !(status & STATUS_BUSY)) {
-            return STATUS_FREE(status);
+        if (!(status & STATUS_BUSY) || STATUS_FREE(status) >= words) {
+            return status;
         }
-        if (((polls & (POLL_BATCH - 1)) == 0 && --patience == 0) ||
-            (ctx->config_.wait != NULL && ctx->config_.wait(ctx->config_.user) != 0)) {
+        if ((polls & (POLL_BATCH - 1)) == 0 && --patience == 0) {
+            const uint32_t made = lpqc_port_read(base, REG_ATTEMPTS);
+            patience = made > attempts ? PATIENCE : 0;
+            attempts = made;
+        }
+        if (patience == 0 || (ctx->config_.wait != NULL && hook_gives_up(ctx))) {
             call_fail(ctx, LPQC_ERR_TIMEOUT);
             break;
         }
     }
     zeroize(base);
-    return ENGINE_QUEUE_WORDS;
+    return 0;
 }
 
-void lpqc_engine_await_room(lpqc_context *ctx, uint32_t commands) {
-    const uint32_t kept = commands + SPARE_COMMANDS;
-    const uint32_t free = await(ctx, commands != 0 ? kept * COMMAND_WORDS : 0);
-    ctx->backend_.engine_.credit_ = free / COMMAND_WORDS - kept;
+HOT void lpqc_engine_await(lpqc_context *ctx, int idle) {
+    const uint32_t free = STATUS_FREE(await(ctx, idle ? UNTIL_IDLE : ENGINE_QUEUE_WORDS / 2));
+    /* One less than is free, so that it is never CLEAN_CREDIT. */
+    ctx->backend_.engine_.credit_ =
+        (free > SPARE_WORDS ? free : ENGINE_QUEUE_WORDS) - SPARE_WORDS - 1;
 }
 
 static uint32_t table_entries(const lpqc_ring *ring) {
@@ -90,79 +110,75 @@ static uint32_t table_tag(const lpqc_ring *ring) {
     return tag | 2U;
 }
 
-INLINE void set_modulus(uintptr_t base, const lpqc_ring *ring) {
-    lpqc_port_write(base, REG_MODULUS, ring->q);
-    lpqc_port_write(base, REG_RECIPROCAL, ring->reciprocal);
-}
-
-INLINE void set_length(lpqc_context *ctx, uintptr_t base, const lpqc_ring *ring) {
-    const uint32_t granules = ring->n / ENGINE_GRANULE;
-    ctx->backend_.engine_.granules_ = granules;
-    lpqc_port_write(base, REG_COUNT, granules);
-}
-
 void lpqc_engine_change_ring(lpqc_context *ctx) {
-    const uintptr_t base = engine_reserve(ctx, 1);
     const lpqc_ring *ring = ctx->ring_;
     const uint32_t width = CAPABILITY_WIDTH(ctx->backend_.engine_.capability_);
+    ctx->backend_.engine_.granules_ = ring->n / ENGINE_GRANULE;
     /* A view's modulus may be 2^WIDTH, which is written as 0. */
-    lpqc_port_write(base, REG_MODULUS, ring->q & UINT32_MAX >> (32 - width));
-    lpqc_port_write(base, REG_RECIPROCAL, ring->reciprocal);
-    set_length(ctx, base, ring);
+    engine_pay(ctx,
+               put_ring(engine_base(ctx), ring->q & UINT32_MAX >> (32 - width), ring->reciprocal));
 }
 
 /* The tables of a chain follow each other. */
 NOINLINE static void load_tables(lpqc_context *ctx, const lpqc_ring *ring) {
-    const uint32_t entries = table_entries(ring);
+    const uint32_t count = table_entries(ring) / ENGINE_GRANULE;
     for (; ring != NULL; ring = ring->next) {
-        const uintptr_t base = engine_reserve(ctx, 1);
-        set_modulus(base, ring);
-        engine_bytes(ctx, base, ring->table, entries * sizeof ring->table[0]);
-        lpqc_port_write(base, REG_OFFSET, 0);
-        lpqc_port_write(base, REG_COUNT, entries / ENGINE_GRANULE);
-        lpqc_port_write(base, REG_POLYS, POLYS_D(ring->position * entries / ENGINE_GRANULE));
-        lpqc_port_write(base, REG_COMMAND, OP_DECODE | COMMAND_TABLE | ENGINE_PACKED(32));
+        engine_pay(ctx, put_ring(engine_base(ctx), ring->q, ring->reciprocal));
+        engine_load_constants(ctx, DECODE_TO_TABLE, ring->position * count, count, ring->table, 32);
     }
     if (ctx->ring_->twists != NULL) {
         lpqc_engine_load_twists(ctx);
     }
 }
 
-lpqc_status lpqc_engine_begin(lpqc_context *ctx) {
-    const uintptr_t base = ctx->config_.engine_base;
-    const lpqc_ring *ring = ctx->ring_;
-    if (ring != NULL && !fits(ctx, ring)) {
-        return LPQC_ERR_CAPACITY;
-    }
+/* Takes an idle engine, and returns its tag. */
+INLINE uint32_t take(lpqc_context *ctx) {
+    const uintptr_t base = engine_base(ctx);
     if (ctx->config_.lock != NULL) {
         ctx->config_.lock(ctx->config_.user);
     }
-    /* A call leaves the engine idle. Anything else is left over from a reset or another program. */
+    /* A call leaves the engine idle. Anything else is left over from a reset or another driver. */
     const uint32_t status = lpqc_port_read(base, REG_STATUS);
     if ((status & STATUS_BUSY) || STATUS_ERROR(status) != 0) {
         zeroize(base);
     }
     lpqc_port_write(base, REG_CONTROL, CONTROL_CLEAR_FLAGS);
-    ctx->backend_.engine_.credit_ = ENGINE_QUEUE_WORDS / COMMAND_WORDS - SPARE_COMMANDS - 1;
+    ctx->backend_.engine_.credit_ = CLEAN_CREDIT;
     ctx->backend_.engine_.patience_ = PATIENCE;
+    return lpqc_port_read(base, REG_TAG);
+}
 
-    /* The tag is never 0 during a call, so that a reset shows. */
-    const uint32_t found = lpqc_port_read(base, REG_TAG);
-    const int has_table = ring != NULL && ring->table != NULL; /* if not, nothing is transformed */
-    const uint32_t tag = has_table ? table_tag(ring) : found != 0 ? found : TAG_NO_TABLE;
+/* The tag is never 0 during a call, so that a reset shows. Writing the same tag back would hide a
+ * reset since it was read, and vouch for no table. */
+INLINE void mark(lpqc_context *ctx, uint32_t found, uint32_t tag) {
     ctx->backend_.engine_.tag_ = tag;
-    /* Writing the same tag back would hide a reset since it was read, and vouch for no table. */
     if (tag != found) {
-        lpqc_port_write(base, REG_TAG, tag);
+        lpqc_port_write(engine_base(ctx), REG_TAG, tag);
     }
-    if (ring != NULL) {
-        if (has_table && tag != found) {
-            load_tables(ctx, ring);
-        }
-        set_modulus(base, ring);
-        set_length(ctx, base, ring);
-        ctx->backend_.engine_.spare_ = 0;
+}
+
+NOINLINE static lpqc_status begin_with_ring(lpqc_context *ctx, const lpqc_ring *ring) {
+    if (!fits(ctx, ring)) {
+        return LPQC_ERR_CAPACITY;
     }
+    const uint32_t found = take(ctx);
+    const int has_table = ring->table != NULL; /* if not, nothing is transformed */
+    const uint32_t tag = has_table ? table_tag(ring) : found != 0 ? found : TAG_NO_TABLE;
+    mark(ctx, found, tag);
+    if (has_table && tag != found) {
+        load_tables(ctx, ring);
+    }
+    lpqc_engine_change_ring(ctx);
+    ctx->backend_.engine_.spare_ = 0;
+    return LPQC_OK;
+}
+
+HOT lpqc_status lpqc_engine_begin(lpqc_context *ctx) {
+    if (ctx->ring_ != NULL) {
+        return begin_with_ring(ctx, ctx->ring_);
+    }
+    const uint32_t found = take(ctx);
+    mark(ctx, found, found != 0 ? found : TAG_NO_TABLE);
     return LPQC_OK;
 }
 
@@ -176,30 +192,57 @@ lpqc_status lpqc_engine_grow(lpqc_context *ctx, uint32_t most) {
 }
 
 void lpqc_engine_wait(lpqc_context *ctx) {
-    lpqc_engine_await_room(ctx, 0);
+    lpqc_engine_await(ctx, 1);
     port_flush_cache();
 }
 
-void lpqc_engine_sync(lpqc_context *ctx, int last) {
-    const uintptr_t base = engine_base(ctx);
-    lpqc_engine_await_room(ctx, 0);
-    if (last) {
-        /* It runs while the CPU finishes the call and wipes its own memory. */
-        lpqc_port_write(base, REG_COMMAND, OP_WIPE);
-    }
-    ctx->backend_.engine_.patience_ = PATIENCE;
-    ctx->flags_ |= lpqc_port_read(base, REG_FLAGS);
-    lpqc_port_write(base, REG_CONTROL, CONTROL_CLEAR_FLAGS);
-    if (lpqc_port_read(base, REG_TAG) != ctx->backend_.engine_.tag_) {
+INLINE void take_memory_back(lpqc_context *ctx) {
+    if (lpqc_port_read(engine_base(ctx), REG_TAG) != ctx->backend_.engine_.tag_) {
         call_fail(ctx, LPQC_ERR_ENGINE);
     }
+    ctx->backend_.engine_.patience_ = PATIENCE;
     port_flush_cache();
 }
 
-void lpqc_engine_end(lpqc_context *ctx) {
-    const uint32_t status = lpqc_port_read(engine_base(ctx), REG_STATUS);
-    if ((status & STATUS_BUSY) || STATUS_ERROR(status) != 0) {
-        (void)await(ctx, 0);
+HOT program_result lpqc_engine_run(lpqc_context *ctx, uint32_t number,
+                                   const program_argument *arguments, uint32_t count) {
+    SAME(PROGRAM_DONE, RESULT_DONE);
+    SAME(PROGRAM_BAD_PUBLIC_KEY, RESULT_PUBLIC_KEY);
+    SAME(PROGRAM_BAD_SECRET_KEY, RESULT_SECRET_KEY);
+    SAME(PROGRAM_BAD_SIGNATURE, RESULT_SIGNATURE);
+    const uintptr_t base = engine_base(ctx);
+    for (uint32_t i = 0; i < count; i++) {
+        const program_argument argument = arguments[i];
+        /* In this order, a reset between the two leaves a length of 0. */
+        lpqc_port_write(base, REG_LENGTH(i), (uint32_t)argument.len);
+        lpqc_port_write(base, REG_ADDRESS(i), lpqc_port_address(argument.bytes, argument.len));
+    }
+    (void)put_run(base, RUN_NUMBER(number));
+    const uint32_t status = await(ctx, UNTIL_IDLE);
+    ctx->backend_.engine_.credit_ = CLEAN_CREDIT;
+    const program_result result = {STATUS_RESULT(status), lpqc_port_read(base, REG_ATTEMPTS)};
+    take_memory_back(ctx);
+    return result;
+}
+
+HOT void lpqc_engine_sync(lpqc_context *ctx, int last) {
+    const uintptr_t base = engine_base(ctx);
+    if (ctx->backend_.engine_.credit_ == CLEAN_CREDIT) {
+        return;
+    }
+    lpqc_engine_await(ctx, 1);
+    if (last) {
+        /* It runs while the CPU finishes the call and wipes its own memory. */
+        (void)put_wipe(base);
+    }
+    ctx->flags_ |= lpqc_port_read(base, REG_FLAGS);
+    lpqc_port_write(base, REG_CONTROL, CONTROL_CLEAR_FLAGS);
+    take_memory_back(ctx);
+}
+
+HOT void lpqc_engine_end(lpqc_context *ctx) {
+    if (ctx->backend_.engine_.credit_ != CLEAN_CREDIT) {
+        (void)await(ctx, UNTIL_IDLE);
     }
     if (ctx->config_.unlock != NULL) {
         ctx->config_.unlock(ctx->config_.user);

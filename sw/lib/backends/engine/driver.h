@@ -1,4 +1,4 @@
-/* The engine's driver: owning the engine for a call, queueing commands, and waiting for them.
+/* The engine's driver: owning the engine for a call, queueing instructions, and waiting for them.
  *
  * ring->table is the engine's twiddle table, every entry times R. Entry i < 2^layers is
  * zeta^brv(i). A ring with pairs goes on with n entries, (gamma_j, 1) for each pair modulo X^2 -
@@ -7,18 +7,18 @@
 #define LPQC_DRIVER_H
 
 #include "backends/engine/options.h"
-#include "engine/port.h"
+#include "engine/instructions.h"
 #include "ring/ring.h"
 
-/* Slots behind the scheme's own, for values between two commands. They are used in turn, so that
- * the codec can fill one while the lanes read the other. */
+/* Slots behind the scheme's own, for values between two instructions. They are used in turn, so
+ * that the codec can fill one while the lanes read the other. */
 #define SPARE_SLOTS 2U
 
-/* No command takes more writes than this. */
-#define COMMAND_WORDS 8U
+/* The queue always has room for this many words beyond the credit. */
+#define SPARE_WORDS (4U * LONGEST_INSTRUCTION)
 
-/* The queue always has room for this many commands beyond the credit. */
-#define SPARE_COMMANDS 3U
+/* The credit while nothing has been queued since the engine last wiped itself. */
+#define CLEAN_CREDIT (ENGINE_QUEUE_WORDS - SPARE_WORDS)
 
 /* Rejection sampling gives up, with an error, after this many bytes for each coefficient. That is
  * 16 fields of 32 bits. If one field in 8 is kept, the least that ring/ring.h allows, 256
@@ -32,21 +32,23 @@ void lpqc_engine_sync(lpqc_context *ctx, int last);
 void lpqc_engine_end(lpqc_context *ctx);
 lpqc_status lpqc_engine_grow(lpqc_context *ctx, uint32_t most);
 void lpqc_engine_change_ring(lpqc_context *ctx);
+program_result lpqc_engine_run(lpqc_context *ctx, uint32_t number,
+                               const program_argument *arguments, uint32_t count);
 
 /* natural.c */
 void lpqc_engine_load_twists(lpqc_context *ctx);
 
-/* Waits until the queue has room for `commands`, or with 0 until the engine is idle, and renews the
- * credit, less those commands. */
-void lpqc_engine_await_room(lpqc_context *ctx, uint32_t commands);
+/* Renews the credit, once the queue is half empty or, with `idle`, the engine has nothing to do. */
+void lpqc_engine_await(lpqc_context *ctx, int idle);
 
-/* Takes room in the queue. Up to SPARE_COMMANDS may be written first and paid for afterwards: the
- * rare wait is then a tail call, and the operation needs no stack frame. */
-INLINE void engine_pay(lpqc_context *ctx, uint32_t commands) {
-    if (__builtin_expect(ctx->backend_.engine_.credit_ < commands, 0)) {
-        lpqc_engine_await_room(ctx, commands);
+/* Takes room in the queue for the words that the put_ functions have just written and counted,
+ * which may be up to SPARE_WORDS. Paying afterwards makes the rare wait a tail call, so that an
+ * operation needs no stack frame. */
+INLINE void engine_pay(lpqc_context *ctx, uint32_t words) {
+    if (__builtin_expect(ctx->backend_.engine_.credit_ < words, 0)) {
+        lpqc_engine_await(ctx, 0);
     } else {
-        ctx->backend_.engine_.credit_ -= commands;
+        ctx->backend_.engine_.credit_ -= words;
     }
 }
 
@@ -54,10 +56,9 @@ INLINE uintptr_t engine_base(const lpqc_context *ctx) {
     return ctx->config_.engine_base;
 }
 
-/* Pays in advance, and returns the address of the registers. */
-INLINE uintptr_t engine_reserve(lpqc_context *ctx, uint32_t commands) {
-    engine_pay(ctx, commands);
-    return engine_base(ctx);
+/* The COUNT of a slot. */
+INLINE uint32_t engine_count(const lpqc_context *ctx) {
+    return ctx->backend_.engine_.granules_;
 }
 
 INLINE poly engine_next_spare(lpqc_context *ctx) {
@@ -65,7 +66,7 @@ INLINE poly engine_next_spare(lpqc_context *ctx) {
     return ctx->polys_ + ctx->backend_.engine_.spare_;
 }
 
-/* The LENGTH of a DECODE. */
+/* The LENGTH of a DECODE or a SAMPLE. */
 INLINE uint32_t engine_decoded_len(uint32_t n, const poly_format *format) {
     return format->layout & FORMAT_REJECT ? n * REJECTION_BYTES : n / 8 * format_stride(format);
 }
@@ -79,19 +80,18 @@ INLINE uint32_t engine_times_r(const lpqc_ring *ring, uint32_t scalar) {
     return high - excess + (high < excess ? ring->q : 0);
 }
 
-/* Sets the memory operand. Long transfers are given more time before a time-out. */
-INLINE void engine_bytes(lpqc_context *ctx, uintptr_t base, const void *bytes, size_t len) {
+/* The ADDRESS of bytes that may be many. Long transfers are given more time before a time-out. */
+INLINE uint32_t engine_lend(lpqc_context *ctx, const void *bytes, size_t len) {
     ctx->backend_.engine_.patience_ += (uint32_t)(len >> 2);
-    /* In this order, a reset between the two leaves a length of 0 and not an address of 0. */
-    lpqc_port_write(base, REG_LENGTH, (uint32_t)len);
-    lpqc_port_write(base, REG_ADDRESS, lpqc_port_address(bytes, len));
+    return lpqc_port_address(bytes, len);
 }
 
-/* Starts a command on polynomials. `slots` is a POLYS word in slots; its fields cannot carry into
- * each other when they are scaled, since lpqc_engine_begin has checked that all slots fit. */
-INLINE void engine_run(const lpqc_context *ctx, uintptr_t base, uint32_t command, uint32_t slots) {
-    lpqc_port_write(base, REG_POLYS, slots * ctx->backend_.engine_.granules_);
-    lpqc_port_write(base, REG_COMMAND, command);
+/* Fills `count` granules of the table, or of polynomial memory, with packed constants. */
+INLINE void engine_load_constants(lpqc_context *ctx, uint32_t where, uint32_t granule,
+                                  uint32_t count, const uint32_t *constants, uint32_t bits) {
+    const uint32_t len = count * bits * (ENGINE_GRANULE / 8);
+    engine_pay(ctx, put_decode(engine_base(ctx), where | ENGINE_PACKED(bits), granule, count, len,
+                               0, 0, lpqc_port_address(constants, len)));
 }
 
 #endif

@@ -34,33 +34,28 @@ static uint32_t resident_twists(const lpqc_context *ctx) {
 /* Decodes `count` twists to the granule `to`, of the table or of polynomial memory. */
 static void decode_twists(lpqc_context *ctx, uint32_t to, uint32_t first, uint32_t count,
                           uint32_t where) {
-    const uintptr_t base = engine_reserve(ctx, 1);
-    const lpqc_ring *const ring = ctx->ring_;
-    const uint32_t granules = ring->n / ENGINE_GRANULE;
-    const size_t words = (size_t)granules * TWIST_BITS;
-    engine_bytes(ctx, base, ring->twists + first * words, count * words * sizeof ring->twists[0]);
-    lpqc_port_write(base, REG_OFFSET, 0);
-    lpqc_port_write(base, REG_COUNT, count * granules);
-    lpqc_port_write(base, REG_POLYS, POLYS_D(to));
-    lpqc_port_write(base, REG_COMMAND, OP_DECODE | where | ENGINE_PACKED(TWIST_BITS));
+    const uint32_t granules = ctx->ring_->n / ENGINE_GRANULE;
+    engine_load_constants(ctx, where, to, count * granules,
+                          ctx->ring_->twists + (size_t)first * granules * TWIST_BITS, TWIST_BITS);
 }
 
 void lpqc_engine_load_twists(lpqc_context *ctx) {
     const uint32_t count = resident_twists(ctx);
     if (count != 0) {
-        decode_twists(ctx, ctx->ring_->n / ENGINE_GRANULE, 0, count, COMMAND_TABLE);
+        decode_twists(ctx, ctx->ring_->n / ENGINE_GRANULE, 0, count, DECODE_TO_TABLE);
     }
 }
 
 static void twist(lpqc_context *ctx, poly dst, poly src, uint32_t which) {
-    uint32_t where = COMMAND_TABLE, constant = 1 + which;
+    const uint32_t count = engine_count(ctx);
+    uint32_t where = MULTIPLY_FROM_TABLE, constant = (1 + which) * count;
     if (which >= resident_twists(ctx)) {
         where = 0;
-        constant = engine_next_spare(ctx);
-        decode_twists(ctx, constant * ctx->backend_.engine_.granules_, which, 1, where);
+        constant = engine_next_spare(ctx) * count;
+        decode_twists(ctx, constant, which, 1, 0);
     }
-    engine_run(ctx, engine_reserve(ctx, 1), OP_MULTIPLY | where,
-               POLYS_D(dst) | POLYS_A(src) | POLYS_B(constant));
+    engine_pay(ctx,
+               put_multiply(engine_base(ctx), where, count, dst * count, src * count, constant));
 }
 
 void lpqc_engine_transform_ordered(lpqc_context *ctx, poly dst, poly src, uint32_t how) {

@@ -6,26 +6,21 @@
 
 HOT void lpqc_engine_slice(lpqc_context *ctx, uint32_t *out, size_t pitch, uint32_t count, poly src,
                            const poly_rounding *rounding) {
-    const uintptr_t base = engine_reserve(ctx, 1);
+    const uintptr_t base = engine_base(ctx);
+    const uint32_t granules = engine_count(ctx), a = src * granules, spare = ctx->polys_ * granules;
     /* With this modulus, ROUND and ENCODE take any value. */
-    lpqc_port_write(base, REG_MODULUS, 0);
-    lpqc_port_write(base, REG_OFFSET, 0);
-    lpqc_port_write(base, REG_FACTOR, rounding->factor);
-    lpqc_port_write(base, REG_BIAS, rounding->bias);
+    engine_pay(ctx, put_ring(base, 0, 0));
     for (uint32_t j = 0; j < count; j++, out += pitch) {
-        const poly shifted = ctx->polys_ + (j & 1);
-        (void)engine_reserve(ctx, 1);
-        engine_run(ctx, base, OP_ROUND | COMMAND_SHIFT(rounding->shift + j),
-                   POLYS_D(shifted) | POLYS_A(src));
-        lpqc_port_write(base, REG_ADDRESS, lpqc_port_address(out, ctx->ring_->n / 8));
-        engine_run(ctx, base, OP_ENCODE | COMMAND_BITS(1), POLYS_A(shifted));
+        const uint32_t shifted = spare + (j & 1 ? granules : 0);
+        const uint32_t words = put_round(base, ROUND_SHIFT(rounding->shift + j), granules, shifted,
+                                         a, rounding->factor, 0, rounding->bias);
+        engine_pay(ctx, words + put_encode(base, ENCODE_BITS(1), shifted, granules,
+                                           lpqc_port_address(out, ctx->ring_->n / 8), 0));
     }
     /* The spare slots are cleared, or the next share would overwrite this one. */
-    (void)engine_reserve(ctx, 1);
-    lpqc_port_write(base, REG_FACTOR, 0);
-    lpqc_port_write(base, REG_BIAS, 0);
     for (uint32_t j = 0; j < SPARE_SLOTS; j++) {
-        engine_run(ctx, base, OP_ROUND, POLYS_D(ctx->polys_ + ((count + j) & 1)) | POLYS_A(src));
+        const uint32_t slot = spare + ((count + j) & 1 ? granules : 0);
+        engine_pay(ctx, put_round(base, 0, granules, slot, a, 0, 0, 0));
     }
     lpqc_engine_change_ring(ctx);
 }

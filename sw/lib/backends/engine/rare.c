@@ -12,42 +12,33 @@ void lpqc_engine_distance(lpqc_context *ctx, poly dst, poly src, uint32_t centre
     poly_round(ctx, sign, src, &carry);
     poly_scale(ctx, sign, sign, engine_times_r(ctx->ring_, 2), q - r);
     poly_scale(ctx, dst, src, 1, q - centre);
-    engine_run(ctx, engine_reserve(ctx, 1), OP_MULTIPLY,
-               POLYS_D(dst) | POLYS_A(dst) | POLYS_B(sign));
+    const uint32_t count = engine_count(ctx);
+    engine_pay(ctx,
+               put_multiply(engine_base(ctx), 0, count, dst * count, dst * count, sign * count));
 }
 
 void lpqc_engine_dot(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t terms, uint32_t mode) {
-    const uintptr_t base = engine_reserve(ctx, terms);
-    const uint32_t granules = ctx->backend_.engine_.granules_;
-    uint32_t slots = (POLYS_D(dst) | POLYS_A(a) | POLYS_B(b)) * granules;
-    for (; terms != 0; terms--, mode |= POLY_ADD) {
-        lpqc_port_write(base, REG_POLYS, slots);
-        lpqc_port_write(base, REG_COMMAND, OP_MULTIPLY | mode_options(mode));
-        slots += POLYS_A(granules) | POLYS_B(granules);
+    const uintptr_t base = engine_base(ctx);
+    const uint32_t count = engine_count(ctx);
+    for (dst *= count, a *= count, b *= count; terms != 0; terms--, a += count, b += count) {
+        engine_pay(ctx, put_multiply(base, multiply_options(mode), count, dst, a, b));
+        mode |= POLY_ADD;
     }
 }
 
-/* A run takes the engine about 100 cycles, so the CPU writes only the operands that change. */
+/* A run takes the engine about 60 cycles, so the CPU works out the operands only once. */
 void lpqc_engine_decode_runs(lpqc_context *ctx, poly dst, const poly_runs *runs,
                              const uint8_t *seed, uint32_t tail) {
-    const uint32_t granules = ctx->backend_.engine_.granules_, run = runs->len / ENGINE_GRANULE;
-    const uint32_t start = OP_ABSORB | absorb_options(runs->how), step = runs_step(runs);
-    const uint32_t fill = OP_DECODE | COMMAND_SPONGE | decode_options(&runs->format);
+    const uintptr_t base = engine_base(ctx);
+    const uint32_t count = engine_count(ctx), run = runs->len / ENGINE_GRANULE;
+    const uint32_t start = absorb_options(runs->how), step = runs_step(runs);
+    const uint32_t fill = decode_options(&runs->format);
+    const uint32_t offset = runs->format.offset, bound = runs->format.bound;
     const uint32_t len = engine_decoded_len(runs->len, &runs->format);
-    const uintptr_t base = engine_reserve(ctx, 1);
-    engine_bytes(ctx, base, seed, RING_SEED_LEN);
-    lpqc_port_write(base, REG_OFFSET, runs->format.offset);
-    lpqc_port_write(base, REG_BOUND, runs->format.bound);
-    lpqc_port_write(base, REG_COUNT, run);
-    for (uint32_t at = dst * granules, end = at + granules; at != end; at += run, tail += step) {
-        (void)engine_reserve(ctx, 1);
-        lpqc_port_write(base, REG_TAIL, tail);
-        lpqc_port_write(base, REG_LENGTH, RING_SEED_LEN);
-        lpqc_port_write(base, REG_COMMAND, start);
-        lpqc_port_write(base, REG_POLYS, POLYS_D(at));
-        lpqc_port_write(base, REG_LENGTH, len);
-        lpqc_port_write(base, REG_COMMAND, fill);
+    const uint32_t address = lpqc_port_address(seed, RING_SEED_LEN);
+    for (uint32_t at = dst * count, end = at + count; at != end; at += run, tail += step) {
+        const uint32_t words = put_absorb(base, start, address, RING_SEED_LEN, tail);
+        engine_pay(ctx, words + put_sample(base, fill, at, run, len, offset, bound));
     }
-    lpqc_port_write(base, REG_COUNT, granules);
 }
 #endif

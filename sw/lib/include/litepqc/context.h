@@ -67,8 +67,12 @@ typedef struct {
     void (*unlock)(void *user);
     /* Called while the engine is busy, after each read of its status. Returns 0 to go on waiting,
      * or another value to time out. It cannot extend the driver's own limit for one wait: 262,144
-     * reads, and 4 more for each byte that the engine was told to move. */
+     * reads for each attempt at a signature, and 4 more for each byte that the engine was told to
+     * move. */
     int (*wait)(void *user);
+    /* If not 0, the engine's interrupt is enabled while `wait` runs. It rises once the engine is
+     * idle or has failed, so `wait` may sleep until then. */
+    int interrupt;
 } lpqc_config;
 
 /* Private. */
@@ -81,6 +85,7 @@ typedef struct {
 typedef struct {
     const struct lpqc_ops *ops_;
     uint32_t backend_number_;
+    uint32_t programs_; /* a bit for each that the back end has built in */
     const struct lpqc_ring *ring_;
     lpqc_status status_;
     uint32_t flags_;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/secret.h"
+#include "generated/programs.h"
 #include "generated/rings/rings.h"
 #include "generated/security.h"
 #include "math/compression.h"
@@ -321,7 +322,7 @@ static void check_secret_key(lpqc_context *ctx, const lpqc_kem *kem, const uint8
     (void)settle(ctx, 1, LPQC_ERR_SECRET_KEY);
 }
 
-#define ML_KEM(title, bits, k, eta1, du, dv)                                                       \
+#define ML_KEM(title, bits, program, k, eta1, du, dv)                                              \
     {                                                                                              \
         .info = {.name = (title),                                                                  \
                  .tier = LPQC_TIER_STANDARD,                                                       \
@@ -335,9 +336,12 @@ static void check_secret_key(lpqc_context *ctx, const lpqc_kem *kem, const uint8
         .ring = &lpqc_ring_ml_kem, .polys = POLYS(k), .scratch_len = sizeof(scratch),              \
         .keygen = keygen, .encaps = encaps, .decaps = decaps_internal,                             \
         .check_public_key = check_public_key, .check_secret_key = check_secret_key,                \
-        .stack_depth = 864,                                                                        \
+        .stack_depth = 864, .programs = {1, (program)},                                            \
     }
 
-const lpqc_kem lpqc_ml_kem_512 = ML_KEM("ML-KEM-512", SECURITY_ML_KEM_512, 2, 3, 10, 4);
-const lpqc_kem lpqc_ml_kem_768 = ML_KEM("ML-KEM-768", SECURITY_ML_KEM_768, 3, 2, 10, 4);
-const lpqc_kem lpqc_ml_kem_1024 = ML_KEM("ML-KEM-1024", SECURITY_ML_KEM_1024, 4, 2, 11, 5);
+const lpqc_kem lpqc_ml_kem_512 =
+    ML_KEM("ML-KEM-512", SECURITY_ML_KEM_512, PROGRAM_ML_KEM_512_KEYGEN, 2, 3, 10, 4);
+const lpqc_kem lpqc_ml_kem_768 =
+    ML_KEM("ML-KEM-768", SECURITY_ML_KEM_768, PROGRAM_ML_KEM_768_KEYGEN, 3, 2, 10, 4);
+const lpqc_kem lpqc_ml_kem_1024 =
+    ML_KEM("ML-KEM-1024", SECURITY_ML_KEM_1024, PROGRAM_ML_KEM_1024_KEYGEN, 4, 2, 11, 5);

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-LANES = 4
+LANES = 8
 
 
 class Probe(NamedTuple):

@@ -1,6 +1,7 @@
 /* ML-DSA's parameter sets, and the message's representative. */
 #include "schemes/standard/ml_dsa/ml_dsa.h"
 
+#include "generated/programs.h"
 #include "generated/rings/rings.h"
 #include "generated/security.h"
 
@@ -38,7 +39,8 @@ static size_t start_mu(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *ke
     }
 
 /* clang-format off */
-#define ML_DSA(title, bits, k_, l_, eta_, tau_, log_gamma1, buckets_, w1_bits, omega_, lambda) {   \
+#define ML_DSA(title, bits, program, k_, l_, eta_, tau_, log_gamma1, buckets_, w1_bits, omega_,    \
+               lambda) {                                                                           \
     .info = {                                                                                      \
         .name = (title), .tier = LPQC_TIER_STANDARD, .security_bits = (bits),                      \
         .public_key_len = SEED_LEN + (k_) * T1_LEN,                                                \
@@ -59,15 +61,15 @@ static size_t start_mu(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *ke
     .ring = &lpqc_ring_ml_dsa,                                                                     \
     .polys = ROW_POLYS(l_), .most_polys = MOST_POLYS(k_, l_),                                      \
     .scratch_len = SCRATCH_LEN, .mu_hash = &lpqc_shake256, .mu_covers_key = 1,                     \
-    .seeds_at = 0, .seeds_len = SK_VECTORS,                                                        \
+    .seeds_at = 0, .seeds_len = SK_VECTORS, .programs = {1, (program)},                            \
     .keygen = lpqc_ml_dsa_keygen, .start_mu = start_mu, .sign = ML_DSA_SIGN,                       \
     .verify = lpqc_ml_dsa_verify, .check_secret_key = lpqc_ml_dsa_check_secret_key,                \
 }
 /* clang-format on */
 
-const lpqc_sig lpqc_ml_dsa_44 =
-    ML_DSA("ML-DSA-44", SECURITY_ML_DSA_44, 4, 4, 2, 39, 17, 44, 6, 80, 128);
-const lpqc_sig lpqc_ml_dsa_65 =
-    ML_DSA("ML-DSA-65", SECURITY_ML_DSA_65, 6, 5, 4, 49, 19, 16, 4, 55, 192);
-const lpqc_sig lpqc_ml_dsa_87 =
-    ML_DSA("ML-DSA-87", SECURITY_ML_DSA_87, 8, 7, 2, 60, 19, 16, 4, 75, 256);
+const lpqc_sig lpqc_ml_dsa_44 = ML_DSA("ML-DSA-44", SECURITY_ML_DSA_44, PROGRAM_ML_DSA_44_KEYGEN, 4,
+                                       4, 2, 39, 17, 44, 6, 80, 128);
+const lpqc_sig lpqc_ml_dsa_65 = ML_DSA("ML-DSA-65", SECURITY_ML_DSA_65, PROGRAM_ML_DSA_65_KEYGEN, 6,
+                                       5, 4, 49, 19, 16, 4, 55, 192);
+const lpqc_sig lpqc_ml_dsa_87 = ML_DSA("ML-DSA-87", SECURITY_ML_DSA_87, PROGRAM_ML_DSA_87_KEYGEN, 8,
+                                       7, 2, 60, 19, 16, 4, 75, 256);
