@@ -85,9 +85,7 @@ class Twin(Datapath):
         self.flags = self.modulus = self.reciprocal = 0
         self.bus.arguments = list(zip(self.addresses, self.lengths, strict=True))
         try:
-            self.result = self._run(
-                self.loaded if number == LOADED else words
-            )
+            self.result = self._run(self.loaded if number == LOADED else words)
         finally:
             self.execute(Instruction(Opcode.WIPE, {}))
             self.flags = self.modulus = self.reciprocal = 0

@@ -80,7 +80,10 @@ def test_a_planted_fault_is_refused(name, plant):
 
 
 def test_a_broken_scheduler_compiles_nothing(monkeypatch):
-    monkeypatch.setattr(_compiler, "schedule", lambda steps, *_: steps[::-1])
+    def sample_first(steps, _):
+        return 0, sorted(steps, key=lambda step: step.op.opcode is not Opcode.SAMPLE)
+
+    monkeypatch.setattr(_compiler, "schedule", sample_first)
     with pytest.raises(CompileError, match=r"the words|a flag"):
         compile_program(BY_NAME[DECAPS])
 

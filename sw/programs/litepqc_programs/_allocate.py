@@ -62,10 +62,7 @@ class Lives:
                 touched[value] = current[value]
                 touched[value].last = max(touched[value].last, position)
             self._touched.append(touched)
-        fits = self._place(Space.SCRATCH, SCRATCH_BYTES // _SCRATCH_UNIT)
-        require(
-            fits, f"the byte strings need more than the {SCRATCH_BYTES} bytes of scratch memory"
-        )
+        self.scratch_fits = self._place(Space.SCRATCH, SCRATCH_BYTES // _SCRATCH_UNIT)
 
     def _begin(self, life: _Life) -> _Life:
         self._lives.append(life)
@@ -91,7 +88,7 @@ class Lives:
 
     def fit(self, slots: int) -> bool:
         """Whether there is room in this many polynomials."""
-        return self._place(Space.POLYS, slots)
+        return self.scratch_fits and self._place(Space.POLYS, slots)
 
     def steps(self, slots: int) -> list[Step]:
         require(self.fit(slots), f"the polynomials do not fit {slots} slots")

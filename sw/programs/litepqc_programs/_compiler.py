@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from litepqc._catalog.instructions import encode
-from litepqc._catalog.interface import WORDS, Opcode
+from litepqc._catalog.interface import SCRATCH_BYTES, WORDS, Opcode
 from litepqc_programs._allocate import Lives, Step
 from litepqc_programs._check import Meaning
 from litepqc_programs._errors import CompileError, require
@@ -12,14 +12,14 @@ from litepqc_programs._graph import Argument, Graph, Op, Program
 from litepqc_programs._order import Order, order, worth_keeping
 from litepqc_programs._ring import R
 from litepqc_programs._schedule import schedule
-from litepqc_programs._timing import Clock, cost
+from litepqc_programs._timing import Cost, busiest, cost
 from litepqc_programs._trace import TWIDDLES, fuse, trace
 from litepqc_sim._commands import Shape
 
 _FLAGS = 4
 _DEFAULT = Shape()
-_SPARE_SLOTS = (2, 4, 6)  # beyond the fewest that will do, so that units can work side by side
-_PATIENCE = (0.02, 0.2, 0.6)
+_SPARE_SLOTS = (2, 4, 7, 10)  # beyond the fewest that will do, so that units can work side by side
+_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Compiled:
     width: int  # the bits that a coefficient needs
     coefficients: int  # the polynomial memory that it needs
     cycles: int  # estimated, if nothing fails and the first attempt passes
-    busy: dict[str, int]  # the same for each unit
+    busiest: tuple[str, int]  # the unit with the most work, and its share of those cycles
     reasons: tuple[str, ...]  # why secrets may become public
 
 
@@ -40,7 +40,6 @@ class _Plan:
     steps: list[Step]
     loop: int  # the step at which an attempt starts
     coefficients: int
-    clock: Clock
     cycles: int
 
 
@@ -56,7 +55,8 @@ def compile_program(program: Program, shape: Shape = _DEFAULT) -> Compiled:
     fuse(graph)
     too_long = f"the program has more than the {shape.program_words} words that the engine holds"
     require(sum(WORDS[op.opcode] for op in graph.ops) <= shape.program_words, too_long)
-    plan = min(_plans(graph, shape), key=lambda plan: plan.cycles)
+    costs = {op: cost(op, shape.lanes) for op in graph.ops}
+    plan = min(_plans(graph, shape, costs), key=lambda plan: plan.cycles)
     words = _words(graph, plan)
     meaning.check(words, plan.coefficients)
     require(len(words) <= shape.program_words, too_long)
@@ -68,19 +68,20 @@ def compile_program(program: Program, shape: Shape = _DEFAULT) -> Compiled:
         width=width,
         coefficients=plan.coefficients,
         cycles=plan.cycles,
-        busy=dict(plan.clock.busy),
+        busiest=busiest(costs[step.op] for step in plan.steps),
         reasons=tuple(dict.fromkeys(graph.reasons)),
     )
 
 
 def _fewest_slots(lives: Lives, room: int) -> int:
+    require(lives.scratch_fits, f"the bytes do not fit the scratch memory's {SCRATCH_BYTES}")
     for slots in range(room + 1):
         if lives.fit(slots):
             return slots
     raise CompileError(f"the engine's memory holds {room} polynomials, and the program needs more")
 
 
-def _plans(graph: Graph, shape: Shape) -> Iterator[_Plan]:
+def _plans(graph: Graph, shape: Shape, costs: dict[Op, Cost]) -> Iterator[_Plan]:
     room, candidates = shape.coefficients // graph.ring.n, worth_keeping(graph)
     ordered = order(graph)
     lives = Lives(graph, ordered)
@@ -91,27 +92,26 @@ def _plans(graph: Graph, shape: Shape) -> Iterator[_Plan]:
             ordered, lives, fewest = keeping, longer, _fewest_slots(longer, room)
     sizes = {min(room, fewest + spare) for spare in _SPARE_SLOTS}
     for slots in sorted(filter(lives.fit, sizes)) or [fewest]:
-        steps = lives.steps(slots)
-        for patience in _PATIENCE:
-            yield _plan(steps, ordered, slots * graph.ring.n, shape, patience)
+        again = lives
+        # Places that suit the last schedule leave the next one free to improve on it.
+        for _ in range(_ROUNDS):
+            if again.fit(slots):
+                cycles, steps = _scheduled(again.steps(slots), ordered.loop, costs)
+                coefficients = slots * graph.ring.n
+                wiping = coefficients // (2 * shape.lanes)
+                yield _Plan(steps, ordered.loop.start, coefficients, cycles + wiping)
+                again = Lives(graph, Order([step.op for step in steps], ordered.loop))
 
 
-def _plan(
-    steps: list[Step], order: Order, coefficients: int, shape: Shape, patience: float
-) -> _Plan:
+def _scheduled(steps: list[Step], loop: range, costs: dict[Op, Cost]) -> tuple[int, list[Step]]:
     """Schedule each stretch between the loop's start and the instructions that wait."""
-    clock, start = Clock(), 0
-    scheduled: list[Step] = []
+    total, scheduled = 0, list[Step]()
     for position, step in enumerate(steps):
-        if step.op.waits or position == order.loop.start:
-            scheduled += schedule(steps[start:position], shape.lanes, patience, clock)
-            start = position
-        if step.op.waits:
-            clock.run(cost(step.op, shape.lanes), clock.end)
-            scheduled.append(step)
-            start += 1
-    wiping = coefficients // (2 * shape.lanes)
-    return _Plan(scheduled, order.loop.start, coefficients, clock, clock.end + wiping)
+        if step.op.waits or position == loop.start:
+            cycles, stretch = schedule(steps[len(scheduled) : position], costs)
+            total += cycles + costs[step.op].cycles * step.op.waits
+            scheduled += stretch + [step] * step.op.waits
+    return total, scheduled
 
 
 def _words(graph: Graph, plan: _Plan) -> list[int]:

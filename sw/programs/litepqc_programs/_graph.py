@@ -26,7 +26,7 @@ class Value:
     space: Space
     size: int  # in coefficients or bytes
     secret: bool
-    writers: list["Op"] = field(default_factory=list)
+    writers: list["Op"] = field(default_factory=list, repr=False)
     follows: "Value | None" = None  # This value is the second half of that one.
 
     def __getitem__(self, part: slice) -> "Span":

@@ -54,11 +54,10 @@ def _operands(instruction: Instruction, names: list[str]) -> Iterator[str]:
 
 
 def summary(program: Compiled) -> str:
-    unit = max(program.busy, key=program.busy.__getitem__)
-    gap = program.cycles - program.busy[unit]
+    unit, busy = program.busiest
     return (
         f"{len(program.words):,} words, {program.coefficients:,} coefficients, an estimated "
-        f"{program.cycles:,} cycles, {gap:,} more than the busiest unit ({unit})"
+        f"{program.cycles:,} cycles, {program.cycles - busy:,} more than the busiest unit ({unit})"
     )
 
 

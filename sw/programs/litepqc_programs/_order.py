@@ -25,16 +25,21 @@ def _retries(graph: Graph) -> list[Op]:
 
 def worth_keeping(graph: Graph) -> list[Value]:
     """The polynomials that every attempt would make again, with those that save most in front."""
-    ranks: dict[Value, tuple[int, bool, float]] = {}
-    for stage, retry in enumerate(_retries(graph)):
+    found: dict[Value, None] = {}
+    for retry in _retries(graph):  # Fewer attempts come as far as a later one.
         reached = closure([retry])
-        for op in graph.ops:
-            for source in op.needs if op in reached and op.varies else ():
-                for value in source.results(Space.POLYS):
-                    if not source.varies and not value.follows and value not in ranks:
-                        # The golden ratio spreads the sampling that is left over the attempt.
-                        ranks[value] = stage, source.hashes, len(ranks) * 0.618 % 1
-    return sorted(ranks, key=ranks.__getitem__)
+        sources = (s for op in graph.ops if op in reached and op.varies for s in op.needs)
+        made = {v: s for s in sources if not s.varies for v in s.results(Space.POLYS)}
+        sampled = [value for value, source in made.items() if source.hashes]
+        found |= dict.fromkeys(
+            value for value in made if value not in sampled and not value.follows
+        )
+        # An attempt has other work for the sponge at its start and its end. In between, steps of
+        # the golden ratio spread the sampling that is left evenly.
+        middle = range(len(sampled) // 8, len(sampled) * 3 // 4)
+        ranks = sorted(range(len(sampled)), key=lambda i: (i in middle, i * 0.618 % 1))
+        found |= dict.fromkeys(sampled[i] for i in ranks)
+    return list(found)
 
 
 class _Walk:
