@@ -49,7 +49,7 @@ class Twin(Datapath):
         self._queue: list[int] = []
 
     def send(self, words: Iterable[int]) -> None:
-        """Take writes to INSTRUCTION. While an error stands, they are dropped."""
+        """Queue the words of instructions. While an error stands, they are dropped."""
         for word in words:
             if self.error:
                 return
