@@ -128,7 +128,7 @@ module litepqc
       .busy_i          (!queue_empty || sequencer_busy || !idle),
       .running_i       (running),
       .unfilled_i      (unfilled),
-      .result_i        (result),
+      .result_i        (queue_empty ? result : '0),
       .attempts_i      (attempts),
       .forget_tag_i    (forget_tag),
       .error_i         (datapath_error != 0 ? datapath_error : dispatch_error != 0 ? dispatch_error : sequencer_error),

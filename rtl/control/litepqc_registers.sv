@@ -77,7 +77,7 @@ module litepqc_registers
   assign status = '{
           busy: busy_i || zeroize_o,
           unfilled: unfilled_i,
-          result: running_i || halted_o ? '0 : result_i,
+          result: halted_o ? '0 : result_i,
           error: error_q,
           free: free_i,
           default: '0

@@ -17,7 +17,7 @@ module litepqc_sequencer
     input  logic                halted_i,  // an error stands
     output logic                ending_o,  // the rest of the program is dropped
     output logic         [ 3:0] error_o,
-    output logic         [ 3:0] result_o,
+    output logic         [ 3:0] result_o,  // once the program's outputs are complete
     output logic         [ 9:0] attempts_o,
     output logic         [15:0] counter_o,
     input  logic         [ 3:0] flags_i,
@@ -56,6 +56,7 @@ module litepqc_sequencer
   logic [15:0] next_q;  // the number of the program's next word
   logic [2:0] have_q;  // the words of this instruction so far
   logic [2:0] wanted_q;
+  logic [3:0] result_q;
   logic holding_q;  // an instruction that may change the flow is in dispatch
 
   logic program_valid, loaded, listening, misplaced, escapes, takes;
@@ -63,6 +64,7 @@ module litepqc_sequencer
   word_t program_word, word;
 
   assign running_o = state_q != Queue;
+  assign result_o = state_q == Wipe || (!busy_o && idle_i) ? result_q : '0;
   assign ending_o = state_q == Drain;
   assign busy_o = running_o || valid_o || holding_q;
   assign listening = !valid_o && !holding_q;
@@ -127,14 +129,14 @@ module litepqc_sequencer
       automatic logic raised = (flags_i & job_i.mask) != 0;
       unique case (job_i.kind)
         FlowRun: begin
-          {state_q, next_q, result_o, counter_o} <= {Jump, 36'd0};
+          {state_q, next_q, result_q, counter_o} <= {Jump, 36'd0};
           attempts_o <= 1;
           lower_flags_o <= '1;
         end
-        FlowStop: if (raised || job_i.mask == 0) {state_q, result_o} <= {Drain, job_i.result};
+        FlowStop: if (raised || job_i.mask == 0) {state_q, result_q} <= {Drain, job_i.result};
         FlowRetry:
         if (raised && attempts_o >= job_i.limit) begin
-          {state_q, result_o} <= {Drain, job_i.result};
+          {state_q, result_q} <= {Drain, job_i.result};
         end else if (raised) begin
           {state_q, next_q} <= {Jump, next_q - 16'(job_i.distance)};
           attempts_o <= attempts_o + 1;
@@ -149,11 +151,11 @@ module litepqc_sequencer
     if (state_q == Queue && listening && misplaced && ready_i) error_o <= ErrOpcode;
     if (escapes && ready_i) {state_q, error_o, have_q} <= {Drain, ErrProgram, 3'd0};
     // Words are dropped one by one, so the next after CLEAR_ERROR starts an instruction.
-    if (halted_i) {result_o, valid_o, have_q} <= '0;
+    if (halted_i) {result_q, valid_o, have_q} <= '0;
     if (halted_i && state_q inside {Jump, Program}) state_q <= Drain;
     if (rst_i) begin
       {state_q, have_q, valid_o, holding_q, words_o} <= '0;
-      {error_o, result_o, attempts_o, counter_o, lower_flags_o} <= '0;
+      {error_o, result_q, attempts_o, counter_o, lower_flags_o} <= '0;
     end
   end
 endmodule
