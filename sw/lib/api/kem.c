@@ -3,7 +3,6 @@
 
 #include "api/blank.h"
 #include "api/call.h"
-#include "api/programs.h"
 
 const lpqc_kem_info *lpqc_kem_get_info(const lpqc_kem *kem) {
     return kem != NULL ? &kem->info : NULL;
@@ -22,16 +21,9 @@ INLINE int is_one_use(const lpqc_kem *kem) {
     return kem != NULL && kem->info.one_use;
 }
 
-/* One of the scheme's operations, as its program or as its C. */
-#define OPERATION(name, program) (runs_programs(ctx, kem->programs) ? (program) : kem->name)
-
-INLINE lpqc_status begin(lpqc_context *ctx, const lpqc_kem *kem, int lengths_fit, size_t extra,
-                         uint32_t programs) {
+INLINE lpqc_status begin(lpqc_context *ctx, const lpqc_kem *kem, int lengths_fit, size_t extra) {
     if (!lengths_fit) {
         return LPQC_ERR_LENGTH;
-    }
-    if (has_programs(ctx, kem->programs, programs)) {
-        return lpqc_call_begin(ctx, NULL, 0, KEM_PROGRAM_SCRATCH_LEN + extra);
     }
     const lpqc_status status =
         lpqc_call_begin(ctx, kem->ring, kem->polys, kem->scratch_len + extra);
@@ -55,13 +47,12 @@ static lpqc_status keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk, s
     if (kem == NULL || pk == NULL || sk == NULL) {
         return LPQC_ERR_ARGUMENT;
     }
-    const lpqc_status status =
-        begin(ctx, kem, pk_len == kem->info.public_key_len && sk_len == kem->info.secret_key_len, 0,
-              NEEDS(KEYGEN_PROGRAM));
+    const lpqc_status status = begin(
+        ctx, kem, pk_len == kem->info.public_key_len && sk_len == kem->info.secret_key_len, 0);
     if (status != LPQC_OK) {
         return status;
     }
-    OPERATION(keygen, lpqc_program_kem_keygen)(ctx, kem, pk, sk, seed);
+    kem->keygen(ctx, kem, pk, sk, seed);
     return lpqc_call_deliver(ctx, pk, pk_len, sk, sk_len);
 }
 
@@ -107,13 +98,13 @@ lpqc_status lpqc_kem_encaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct,
     const lpqc_kem_info *info = &kem->info;
     const int fit = ct_len == info->ciphertext_len && ss_len == info->shared_secret_len &&
                     pk_len == info->public_key_len;
-    const lpqc_status status = begin(ctx, kem, fit, 0, NEEDS(ENCAPS_PROGRAM));
+    const lpqc_status status = begin(ctx, kem, fit, 0);
     if (status != LPQC_OK) {
         return status;
     }
     lpqc_refuse_blank_public_key(ctx, pk, pk_len);
     if (!call_failed(ctx)) {
-        OPERATION(encaps, lpqc_program_encaps)(ctx, kem, ct, ss, pk);
+        kem->encaps(ctx, kem, ct, ss, pk);
     }
     return lpqc_call_deliver(ctx, ct, ct_len, ss, ss_len);
 }
@@ -127,8 +118,7 @@ static lpqc_status decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, s
     const lpqc_kem_info *info = &kem->info;
     const int fit = ss_len == info->shared_secret_len && ct_len == info->ciphertext_len &&
                     sk_len == (is_seed ? info->seed_len : info->secret_key_len);
-    const lpqc_status status = begin(ctx, kem, fit, is_seed ? info->secret_key_len : 0,
-                                     NEEDS(DECAPS_PROGRAM) | (is_seed ? NEEDS(KEYGEN_PROGRAM) : 0));
+    const lpqc_status status = begin(ctx, kem, fit, is_seed ? info->secret_key_len : 0);
     if (status != LPQC_OK) {
         return status;
     }
@@ -136,13 +126,11 @@ static lpqc_status decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, s
         refuse_blank_key(ctx, sk, sk_len);
     }
     if (is_seed) {
-        uint8_t *expanded =
-            ctx->scratch_ +
-            (runs_programs(ctx, kem->programs) ? KEM_PROGRAM_SCRATCH_LEN : kem->scratch_len);
-        OPERATION(keygen, lpqc_program_kem_keygen)(ctx, kem, NULL, expanded, sk);
+        uint8_t *expanded = ctx->scratch_ + kem->scratch_len;
+        kem->keygen(ctx, kem, NULL, expanded, sk);
         sk = expanded;
     }
-    OPERATION(decaps, lpqc_program_decaps)(ctx, kem, ss, ct, sk);
+    kem->decaps(ctx, kem, ss, ct, sk);
     return lpqc_call_deliver(ctx, ss, ss_len, NULL, 0);
 }
 
@@ -190,7 +178,7 @@ lpqc_status lpqc_kem_check_public_key(lpqc_context *ctx, const lpqc_kem *kem, co
     if (kem == NULL || pk == NULL) {
         return LPQC_ERR_ARGUMENT;
     }
-    const lpqc_status status = begin(ctx, kem, pk_len == kem->info.public_key_len, 0, 0);
+    const lpqc_status status = begin(ctx, kem, pk_len == kem->info.public_key_len, 0);
     if (status != LPQC_OK) {
         return status;
     }
@@ -207,7 +195,7 @@ lpqc_status lpqc_kem_check_secret_key(lpqc_context *ctx, const lpqc_kem *kem, co
     if (is_one_use(kem)) {
         return LPQC_ERR_ONE_USE;
     }
-    const lpqc_status status = begin(ctx, kem, sk_len == kem->info.secret_key_len, 0, 0);
+    const lpqc_status status = begin(ctx, kem, sk_len == kem->info.secret_key_len, 0);
     if (status != LPQC_OK) {
         return status;
     }

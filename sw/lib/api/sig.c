@@ -7,7 +7,6 @@
 #include "api/blank.h"
 #include "api/call.h"
 #include "api/hash.h"
-#include "api/programs.h"
 #include "base/secret.h"
 
 /* It lies behind the scheme's own scratch memory. */
@@ -15,8 +14,7 @@ typedef struct {
     uint8_t randomness[SIG_SEED_LEN];
     uint8_t mu[SIG_MAX_MU_LEN];
     uint32_t deterministic;
-    uint8_t
-        expanded[]; /* the secret key, when its seed was given, and for a program the public one */
+    uint8_t expanded[]; /* the secret key, when its seed was given */
 } frame;
 
 static const lpqc_sig_options defaults;
@@ -34,23 +32,14 @@ size_t lpqc_sig_workspace_len(const lpqc_sig *sig) {
 }
 
 static frame *frame_of(const lpqc_context *ctx, const lpqc_sig *sig) {
-    return (frame *)(ctx->scratch_ +
-                     (runs_programs(ctx, sig->programs) ? SIG_MAX_MU_LEN : sig->scratch_len));
+    return (frame *)(ctx->scratch_ + sig->scratch_len);
 }
 
-/* One of the scheme's operations, as its program or as its C. */
-#define OPERATION(name, program) (runs_programs(ctx, sig->programs) ? (program) : sig->name)
-
-static lpqc_status begin(lpqc_context *ctx, const lpqc_sig *sig, int lengths_fit, int expands,
-                         uint32_t programs) {
+static lpqc_status begin(lpqc_context *ctx, const lpqc_sig *sig, int lengths_fit, int expands) {
     if (!lengths_fit) {
         return LPQC_ERR_LENGTH;
     }
     const size_t extra = sizeof(frame) + (expands ? sig->info.secret_key_len : 0);
-    if (has_programs(ctx, sig->programs, programs | (expands ? NEEDS(KEYGEN_PROGRAM) : 0))) {
-        const size_t public_len = expands ? sig->info.public_key_len : 0;
-        return lpqc_call_begin(ctx, NULL, 0, SIG_MAX_MU_LEN + extra + public_len);
-    }
     return lpqc_call_begin(ctx, sig->ring, sig->polys, sig->scratch_len + extra);
 }
 
@@ -70,12 +59,8 @@ static void refuse_blank_key(lpqc_context *ctx, const lpqc_sig *sig, const uint8
 
 static const uint8_t *expand(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *seed) {
     uint8_t *const sk = frame_of(ctx, sig)->expanded;
-    if (runs_programs(ctx, sig->programs)) {
-        lpqc_program_sig_keygen(ctx, sig, sk + sig->info.secret_key_len, sk, seed);
-    } else {
-        sig->keygen(ctx, sig, NULL, sk, seed);
-        (void)lpqc_call_sync(ctx);
-    }
+    sig->keygen(ctx, sig, NULL, sk, seed);
+    (void)lpqc_call_sync(ctx);
     return sk;
 }
 
@@ -134,7 +119,7 @@ static lpqc_status keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, s
     const lpqc_sig_info *info = &sig->info;
     const int fit = pk_len == info->public_key_len && sk_len == info->secret_key_len &&
                     seed_len == SIG_SEED_LEN;
-    const lpqc_status status = begin(ctx, sig, fit, 0, NEEDS(KEYGEN_PROGRAM));
+    const lpqc_status status = begin(ctx, sig, fit, 0);
     if (status != LPQC_OK) {
         return status;
     }
@@ -143,7 +128,7 @@ static lpqc_status keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, s
         seed = frame_of(ctx, sig)->randomness;
     }
     if (!call_failed(ctx)) {
-        OPERATION(keygen, lpqc_program_sig_keygen)(ctx, sig, pk, sk, seed);
+        sig->keygen(ctx, sig, pk, sk, seed);
     }
     return lpqc_call_deliver(ctx, pk, pk_len, sk, sk_len);
 }
@@ -170,8 +155,7 @@ static lpqc_status sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signatu
     const int fit = signature_len == sig->info.signature_len &&
                     sk_len == (is_seed ? SIG_SEED_LEN : sig->info.secret_key_len);
     lpqc_status status = lpqc_sig_check_input(sig, in, in_len, options);
-    if (status != LPQC_OK ||
-        (status = begin(ctx, sig, fit, is_seed, NEEDS(SIGN_PROGRAM))) != LPQC_OK) {
+    if (status != LPQC_OK || (status = begin(ctx, sig, fit, is_seed)) != LPQC_OK) {
         return status;
     }
     refuse_blank_key(ctx, sig, sk, is_seed ? LPQC_KEY_SEED : LPQC_KEY_SECRET);
@@ -187,10 +171,9 @@ static lpqc_status sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signatu
         sk = expand(ctx, sig, sk);
     }
     if (!call_failed(ctx)) {
-        OPERATION(sign, lpqc_program_sign)
-        (ctx, sig, signature, sk,
-         lpqc_sig_represent(ctx, sig, frame_of(ctx, sig)->mu, in, in_len, sk, 0, options),
-         randomness);
+        sig->sign(ctx, sig, signature, sk,
+                  lpqc_sig_represent(ctx, sig, frame_of(ctx, sig)->mu, in, in_len, sk, 0, options),
+                  randomness);
     }
     return lpqc_call_deliver(ctx, signature, signature_len, NULL, 0);
 }
@@ -216,15 +199,15 @@ lpqc_status lpqc_sig_verify(lpqc_context *ctx, const lpqc_sig *sig, const uint8_
     }
     options = options != NULL ? options : &defaults;
     lpqc_status status = lpqc_sig_check_input(sig, in, in_len, options);
-    if (status != LPQC_OK || (status = begin(ctx, sig, pk_len == sig->info.public_key_len, 0,
-                                             NEEDS(VERIFY_PROGRAM))) != LPQC_OK) {
+    if (status != LPQC_OK ||
+        (status = begin(ctx, sig, pk_len == sig->info.public_key_len, 0)) != LPQC_OK) {
         return status;
     }
     refuse_blank_key(ctx, sig, pk, LPQC_KEY_PUBLIC);
     if (signature_len == sig->info.signature_len) {
-        OPERATION(verify, lpqc_program_verify)
-        (ctx, sig, signature, pk,
-         lpqc_sig_represent(ctx, sig, frame_of(ctx, sig)->mu, in, in_len, pk, 1, options));
+        sig->verify(
+            ctx, sig, signature, pk,
+            lpqc_sig_represent(ctx, sig, frame_of(ctx, sig)->mu, in, in_len, pk, 1, options));
     } else {
         call_fail(ctx, LPQC_ERR_SIGNATURE);
     }
@@ -244,7 +227,7 @@ lpqc_status lpqc_sig_start_mu(lpqc_context *ctx, const lpqc_sig *sig, lpqc_hash_
     const int fit = key_len == lengths[form];
     const int expands = form == LPQC_KEY_SEED && sig->mu_covers_key;
     lpqc_status status = lpqc_sig_check_input(sig, NULL, 0, &options);
-    if (status != LPQC_OK || (status = begin(ctx, sig, fit, expands, 0)) != LPQC_OK) {
+    if (status != LPQC_OK || (status = begin(ctx, sig, fit, expands)) != LPQC_OK) {
         return status;
     }
     refuse_blank_key(ctx, sig, key, form);
@@ -261,7 +244,7 @@ lpqc_status lpqc_sig_check_secret_key(lpqc_context *ctx, const lpqc_sig *sig, co
     }
     const int fit =
         sk_len == sig->info.secret_key_len && (pk == NULL || pk_len == sig->info.public_key_len);
-    const lpqc_status status = begin(ctx, sig, fit, 0, 0);
+    const lpqc_status status = begin(ctx, sig, fit, 0);
     if (status != LPQC_OK) {
         return status;
     }
