@@ -52,8 +52,10 @@ MAY_NAME = {
     ),
     r"LPQC_ENGINE": ("backends/", "base/"),
     r"ops_": ("backends/start.c", "ring/", "api/", "include/"),
+    r"variable_time_\w+": (),
 }
-"""The words by which code could go round the seam, and the files that may use each."""
+"""The words by which code could go round the seam or reach a benchmark's sampler, and the files
+that may use each."""
 
 _SOURCES = (".c", ".h", ".inc", ".S", ".mac")
 

@@ -22,6 +22,7 @@ VIOLATIONS = [
     (ML_KEM, "if (lpqc_active_backend(ctx) == 2) {", "may not name lpqc_active_backend"),
     (ML_KEM, "if (ctx->backend_number_) {", "may not name backend_number_"),
     (ML_KEM, "if (ctx->ops_->call.has_memory) {", "may not name ops_"),
+    (ML_KEM, "extern const struct method variable_time_alias;", "may not name variable_time_alias"),
     ("math/crt.c", "#ifdef LPQC_ENGINE", "may not name LPQC_ENGINE"),
     ("api/call.c", '#include "backends/engine/backend.h"', "may not include backends/engine"),
     ("ring/view.c", '#include "generated/moduli/moduli.h"', "may not include math/rq.h"),

@@ -43,7 +43,7 @@ def entries():
 
 
 def test_every_lattice_scheme_has_sizes_and_an_estimate(entries):
-    schemes = [e for e in entries.values() if e["kind"] not in ("hash", "xof", "kernel")]
+    schemes = [e for e in entries.values() if e["kind"] not in ("hash", "xof", "kernel", "sampler")]
     assert len(schemes) >= len(SECURITY)
     assert [e["name"] for e in schemes if not e["security_bits"] or not e["sizes"]] == []
 
@@ -171,7 +171,7 @@ def test_the_command_measures_a_papers_algorithms(paper, tmp_path):
     table = litepqc("bench", "--paper", paper, "--on", "host", "--json", rows_file).stdout
     rows = json.loads(rows_file.read_text())
     assert {row["algorithm"] for row in rows} == set(PAPERS[paper].algorithms)
-    assert f"{rows[-1]['cycles']:,}" in table
+    assert f"{rows[-1].get('table_bytes', rows[-1]['cycles']):,}" in table
 
 
 def test_a_paper_goes_with_no_algorithm_and_must_be_known():

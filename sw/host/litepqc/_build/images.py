@@ -69,6 +69,8 @@ def image(family: Family, build: str) -> Path:
         raise LitePQCError("the small build is not for the SoC; run it with --on m4 or --on host")
     source = _family_source(family, board_named(build))
     folder = product("family", digest(source), lambda to: (to / "family.c").write_text(source))
-    server = [*paths.FIRMWARE.glob("*.c"), *paths.FIRMWARE.glob("services/*.c")]
+    server = [
+        path for at in ("", "services", "samplers") for path in (paths.FIRMWARE / at).glob("*.c")
+    ]
     sources = [*sorted(server), *family.sources, folder / "family.c"]
     return programs.firmware(sources, build, dict(family.defines))

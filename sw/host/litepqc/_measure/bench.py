@@ -83,7 +83,13 @@ def plan(
             for name in algorithm.operations:
                 if name in operations or not operations:
                     cases = list(algorithm.cases(name, options or {}))
-                    jobs += [Job(algorithm, name, to, options or {}, cases, port) for to in targets]
+                    jobs += [
+                        Job(algorithm, name, to, options or {}, cases, port, algorithm.budget)
+                        for to in targets
+                        if algorithm.runs_on(name, to)
+                    ]
+    if not jobs:
+        raise LitePQCError("that operation needs more memory than a device has; use --on host")
     return jobs
 
 
@@ -156,6 +162,8 @@ def _row(job: Job, step: Callable[[Job], None]) -> Row:
                 roles[case.role].append(checked(link, job, case, depth))
                 depth = roles[case.role][-1].depth
             step(job)
+        first = roles[job.cases[0].role][0]
+        details = benchmark(job.algorithm.name).details(link, job.operation, first.cycles)
     cycles = {role: round(mean(run.cycles for run in runs)) for role, runs in roles.items()}
     slowest = max(cycles, key=cycles.__getitem__)
     if job.port and not cycles[slowest]:
@@ -168,6 +176,7 @@ def _row(job: Job, step: Callable[[Job], None]) -> Row:
         "runs": len(roles[slowest]),
         "stack_bytes": max(run.stack_bytes for runs in roles.values() for run in runs),
         **job.options,
+        **details,
     }
     if workspace := max(run.workspace_bytes for runs in roles.values() for run in runs):
         row["workspace_bytes"] = workspace
@@ -207,6 +216,11 @@ def checked(link: Link, job: Job, case: Case, depth: int = _FIRST_STACK_DEPTH) -
             raise LitePQCError(
                 f"{name} {operation} on {job.target} gave a wrong result: it differs from the "
                 f"expected answer for input {job.cases.index(case)}"
+            )
+        if call.judge and not call.judge(reply.outputs):
+            raise LitePQCError(
+                f"{name} {operation} on {job.target} gave a wrong result: it does not match "
+                f"{job.algorithm.checker} for input {job.cases.index(case)}"
             )
         state = reply.state
         cycles += reply.cycles

@@ -19,13 +19,13 @@ def draw(comparison: Comparison, path: Path, simulated: bool) -> None:
     axes = figure.subplots()
     thickness = 0.8 / len(targets)
     for index, target in enumerate(targets):
-        cycles = [line.cycles[target] for line in lines]
+        cycles = [line.cycles.get(target, 0) for line in lines]
         places = [place - 0.4 + (index + 0.5) * thickness for place in range(len(lines))]
         label = (
             f"{TARGETS[target].title} ({target}{', estimated' * (target in comparison.estimated)})"
         )
         bars = axes.barh(places, cycles, thickness, label=label, color=COLOURS.get(target))
-        axes.bar_label(bars, [f"{count:,}" for count in cycles], padding=3, fontsize=8)
+        axes.bar_label(bars, [f"{n:,}" if n else "" for n in cycles], padding=3, fontsize=8)
 
     axes.set_xscale("log")
     axes.set_xlim(1, 6 * max(max(line.cycles.values()) for line in lines))

@@ -60,8 +60,8 @@ class Comparison:
             [
                 line.algorithm,
                 line.operation,
-                *(f"{line.cycles[target]:,}" for target in self.targets),
-                *filter(None, [line.speed_up]),
+                *(f"{line.cycles[to]:,}" if to in line.cycles else "" for to in self.targets),
+                *[line.speed_up] * bool(self.lines[0].speed_up),
                 *[" / ".join(f"{n:.2f}" for n in line.attempts.values())] * self._has_attempts,
                 *(f"{count:,}" for count in line.details.values()),
             ]

@@ -6,6 +6,7 @@ from textwrap import fill
 from typing import Any
 
 from litepqc._device.targets import TARGETS
+from litepqc._measure.sampler_papers import SAMPLER_PAPERS, SamplerPaper
 
 _Columns = Mapping[str, Mapping[str, tuple[str, ...]]]
 """By title and then by the kind of algorithm, the figures that add up to a cell."""
@@ -80,7 +81,7 @@ def _bytes_of(bits: Mapping[str, int]) -> dict[str, int]:
 _BINDEL = "Bindel et al. (2017)"
 _COMPOSED = ("kem", "signature", "signcryption")
 
-PAPERS = {
+PAPERS: dict[str, Paper | SamplerPaper] = {
     "bindel-7": Paper(
         f"{_BINDEL}, Table 7",
         _bytes_of(
@@ -157,4 +158,5 @@ PAPERS = {
         "thesis has the 2018 forms of these schemes, and TESLA# and GLP, which we lack.",
         gain_of="SETLA-KEX",
     ),
+    **SAMPLER_PAPERS,
 }

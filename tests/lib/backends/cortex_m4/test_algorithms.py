@@ -26,7 +26,8 @@ def device():
 def test_every_operation_gives_its_known_answer(device, name):
     algorithm = benchmark(name)
     for operation in algorithm.operations:
-        answers(device.link(name), algorithm, operation)
+        if algorithm.runs_on(operation, "m4"):
+            answers(device.link(name), algorithm, operation)
 
 
 @pytest.mark.parametrize("order", slow_but([1], [1, 3]))

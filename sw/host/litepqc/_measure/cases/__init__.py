@@ -6,7 +6,7 @@ from litepqc import _catalog
 from litepqc._catalog import Algorithm, Options
 from litepqc._catalog.masked import masked as masked_signer
 from litepqc._catalog.variants import variant_of
-from litepqc._measure.cases import akes, groups, hashes, kems, kernels, signcryption
+from litepqc._measure.cases import akes, groups, hashes, kems, kernels, samplers, signcryption
 from litepqc._measure.cases.base import Benchmark
 from litepqc._measure.cases.masked import Masked
 from litepqc._measure.cases.signatures import Signature
@@ -22,6 +22,7 @@ _BY_SERVICE: dict[str, Callable[[Algorithm], Benchmark]] = {
     "cshake": hashes.CShake.of,
     "ring": kernels.MlKemKernels.of,
     "keccak": kernels.Keccak.of,
+    "sampler": samplers.Sampler.of,
 }
 
 

@@ -2,13 +2,14 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from litepqc._catalog import Algorithm, Options
+from litepqc._device.link import Link
 
 RUNS = 10
 SLOW_CYCLES, SLOW_RUNS = 5_000_000, 20
@@ -34,6 +35,8 @@ class Case:
     """Which party of a protocol this is. A row gives the slowest role."""
     unchecked: int = 0
     """How many outputs follow the expected ones. They are random, such as a key's new shares."""
+    judge: Callable[[tuple[bytes, ...]], bool] | None = None
+    """A test of all the outputs, where there is no one right answer."""
 
 
 @cache
@@ -44,6 +47,9 @@ def model_of(algorithm: Algorithm) -> Any:
 
 
 class Benchmark(Algorithm, ABC):
+    budget: ClassVar[int | None] = None
+    """If set, a row of `litepqc bench` gets no further run once it has taken this many cycles."""
+
     @classmethod
     def of(cls, algorithm: Algorithm, **more: Any) -> Self:
         own = algorithm.name, algorithm.service, algorithm.symbol, algorithm.parts, algorithm.entry
@@ -56,6 +62,14 @@ class Benchmark(Algorithm, ABC):
     @abstractmethod
     def cases(self, operation: str, options: Options) -> Iterable[Case]:
         """Fixed, different inputs: at least RUNS of them."""
+
+    def runs_on(self, operation: str, target: str) -> bool:
+        """Whether the target has the memory for it."""
+        return True
+
+    def details(self, link: Link, operation: str, cycles: float) -> dict[str, Any]:
+        """Further figures for a row, whose first run took these cycles."""
+        return {}
 
     def fixed_bytes(self, purpose: str, run: int, length: int) -> bytes:
         return hashlib.shake_256(f"{self.name} {purpose} {run}".encode()).digest(length)
