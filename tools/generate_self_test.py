@@ -42,6 +42,10 @@ def entry(algorithm: Benchmark) -> list[str]:
     descriptor, random, message = f"&{algorithm.symbol}", b"", 0
     if algorithm.entry.get("model") == "ml_kem":
         trial, answer = "kem", kem_answer(algorithm)
+    elif isinstance(algorithm, Signature) and "sign" in algorithm.entry.get("slow", ()):
+        public_key, secret_key = algorithm.key_pair(DRAWN[:32])
+        answer, _ = algorithm.signature(secret_key, bytes([message]), DRAWN[32:64])
+        trial, random = "verify", public_key + answer
     elif isinstance(algorithm, Signature):
         trial, (answer, message) = "sig", signature_answer(algorithm)
     elif "keygen" not in algorithm.operations:

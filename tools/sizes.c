@@ -107,6 +107,10 @@ void measure_sig(const char *key, const lpqc_sig *sig) {
     report(key, "secret_key", info->secret_key_len);
     report(key, "seed", info->seed_len);
     report(key, "signature", info->signature_len);
+    if (info->salt_len != 0) {
+        report(key, "salt", info->salt_len);
+        report(key, "salted", info->salted_len);
+    }
     report(key, "least_workspace", least_workspace(try_sig, sig));
     report(key, "fastest_workspace", lpqc_sig_workspace_len(sig));
 }

@@ -60,7 +60,35 @@ unsigned trial_kem(trial *test) {
     return status;
 }
 
-/* The answer is the signature, which must verify, and must not for another message. */
+/* The signature must verify, and must not for another message. */
+static unsigned verify_both_ways(trial *test, const uint8_t *pk, const uint8_t *signature) {
+    const lpqc_sig *sig = test->known->descriptor;
+    const lpqc_sig_info *info = lpqc_sig_get_info(sig);
+    const size_t pk_len = info->public_key_len, len = info->signature_len;
+    uint8_t message = test->known->message;
+    lpqc_status status =
+        lpqc_sig_verify(&test->ctx, sig, signature, len, &message, 1, pk, pk_len, NULL);
+    if (status != LPQC_OK) {
+        return status;
+    }
+    message ^= 1;
+    status = lpqc_sig_verify(&test->ctx, sig, signature, len, &message, 1, pk, pk_len, NULL);
+    return status == LPQC_ERR_SIGNATURE ? STATUS_OK : STATUS_SELF_TEST;
+}
+
+/* For a scheme that is too slow to sign at every start. The answer is the stored signature. */
+unsigned trial_verify(trial *test) {
+    const lpqc_sig_info *info = lpqc_sig_get_info(test->known->descriptor);
+    uint8_t *pk = borrow(test, info->public_key_len + info->signature_len);
+    if (pk == NULL) {
+        return STATUS_NO_ROOM;
+    }
+    memcpy(pk, test->known->random, test->used);
+    test->answer = (string){pk + info->public_key_len, info->signature_len};
+    return verify_both_ways(test, pk, test->answer.bytes);
+}
+
+/* The answer is the signature. */
 unsigned trial_sig(trial *test) {
     const lpqc_sig *sig = test->known->descriptor;
     const lpqc_sig_info *info = lpqc_sig_get_info(sig);
@@ -74,7 +102,7 @@ unsigned trial_sig(trial *test) {
         return STATUS_NO_ROOM;
     }
     uint8_t *sk = pk + pk_len, *signature = sk + key_len;
-    uint8_t message = test->known->message;
+    const uint8_t message = test->known->message;
     test->answer = (string){signature, len};
     lpqc_status status = lpqc_sig_keygen(&test->ctx, sig, pk, pk_len, sk, sk_len);
     if (is_short) {
@@ -85,15 +113,7 @@ unsigned trial_sig(trial *test) {
         status = (is_short ? lpqc_sig_sign_from_seed : lpqc_sig_sign)(
             &test->ctx, sig, signature, len, &message, 1, sk, key_len, NULL);
     }
-    if (status == LPQC_OK) {
-        status = lpqc_sig_verify(&test->ctx, sig, signature, len, &message, 1, pk, pk_len, NULL);
-    }
-    if (status != LPQC_OK) {
-        return status;
-    }
-    message ^= 1;
-    status = lpqc_sig_verify(&test->ctx, sig, signature, len, &message, 1, pk, pk_len, NULL);
-    return status == LPQC_ERR_SIGNATURE ? STATUS_OK : STATUS_SELF_TEST;
+    return status == LPQC_OK ? verify_both_ways(test, pk, signature) : status;
 }
 
 /* The answer is a public key of the image's first algorithm, of whatever kind that is. */

@@ -22,7 +22,7 @@ typedef struct known_answer {
     /* Returns an lpqc_status, STATUS_NO_ROOM, or STATUS_SELF_TEST. */
     unsigned (*run)(trial *test);
     const void *descriptor;
-    const uint8_t *random;
+    const uint8_t *random;                /* or for trial_verify, a public key and its signature */
     uint8_t message;                      /* for a signature */
     uint8_t digest[SELF_TEST_DIGEST_LEN]; /* SHAKE256 of the answer */
 } known_answer;
@@ -32,6 +32,7 @@ extern const known_answer known_shake256;
 unsigned trial_sponge(trial *test);
 unsigned trial_kem(trial *test);
 unsigned trial_sig(trial *test);
+unsigned trial_verify(trial *test);
 unsigned trial_keygen(trial *test);
 
 typedef enum { TEST_NOTHING, TEST_SPONGE, TEST_FAMILY } test_depth;

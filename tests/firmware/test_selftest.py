@@ -54,6 +54,7 @@ def refusal(link, name):
         ("ML-DSA-44", "ml_dsa"),
         ("qTESLA-I", "qtesla_i"),
         ("qTESLA-p-III", "qtesla_p_iii"),
+        ("Falcon-512", "newhope_512"),
         ("DXL-76", "dxl_76"),
         ("1-ZZDSD-81", "zzdsd_81"),
         ("SETLA-KEX", "setla"),

@@ -4,9 +4,13 @@ from math import pi, sqrt
 
 import pytest
 
-from litepqc_models.core_svp import Lwe, binomial, uniform
+from litepqc_models.core_svp import Lwe, binomial, forgery_bits, uniform
 
 SIGMA = 8 / sqrt(2 * pi)
+
+
+def test_a_forgery_costs_what_falcons_specification_says():
+    assert forgery_bits(512, 12289, 34034726) == 120
 
 
 @pytest.mark.parametrize(

@@ -96,4 +96,6 @@ def jobs() -> Iterator[Job]:
             cheapest = (algorithm.name, order) == (_MASKED_AT_EACH_ORDER[0], 1)
             for operation in scheme.operations:
                 if operation != "keygen" or not order or cheapest:
-                    yield from (_job(scheme, operation, to, options) for to in targets)
+                    slow = operation in algorithm.entry.get("slow", ())
+                    quick = (to for to in targets if not (slow and to in SOC))
+                    yield from (_job(scheme, operation, to, options) for to in quick)

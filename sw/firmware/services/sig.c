@@ -70,7 +70,7 @@ lpqc_sig_options sig_take_options(request *call, const lpqc_sig_info *info, size
     const string context = call->in[first];
     lpqc_sig_options options = {.context = context.bytes, .context_len = context.len};
     expect_context(call, info, context);
-    options.input = (lpqc_sig_input)optional_number(call, first + 1, LPQC_INPUT_MU);
+    options.input = (lpqc_sig_input)optional_number(call, first + 1, LPQC_INPUT_SALTED);
     options.deterministic = (int)optional_number(call, first + 2, 1);
     return options;
 }

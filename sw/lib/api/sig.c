@@ -43,6 +43,13 @@ static lpqc_status begin(lpqc_context *ctx, const lpqc_sig *sig, int lengths_fit
     return lpqc_call_begin(ctx, sig->ring, sig->polys, sig->scratch_len + extra);
 }
 
+static lpqc_status begin_verifying(lpqc_context *ctx, const lpqc_sig *sig, size_t pk_len) {
+    const int fit = pk_len == sig->info.public_key_len;
+    return fit && sig->verify_scratch_len != 0
+               ? lpqc_call_begin(ctx, sig->ring, sig->polys, sig->verify_scratch_len)
+               : begin(ctx, sig, fit, 0);
+}
+
 static void refuse_blank_key(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *key,
                              lpqc_key_form form) {
     if (form == LPQC_KEY_PUBLIC) {
@@ -71,11 +78,12 @@ lpqc_status lpqc_sig_check_input(const lpqc_sig *sig, const uint8_t *in, size_t 
     if ((in == NULL && in_len != 0) || (options->context == NULL && options->context_len != 0)) {
         return LPQC_ERR_ARGUMENT;
     }
-    if (input == LPQC_INPUT_MU) {
-        if (options->context_len != 0) {
+    if (input == LPQC_INPUT_MU || input == LPQC_INPUT_SALTED) {
+        const size_t len = input == LPQC_INPUT_MU ? sig->info.mu_len : sig->info.salted_len;
+        if (options->context_len != 0 || len == 0) {
             return LPQC_ERR_ARGUMENT;
         }
-        return in_len == sig->info.mu_len ? LPQC_OK : LPQC_ERR_LENGTH;
+        return in_len == len ? LPQC_OK : LPQC_ERR_LENGTH;
     }
     if (input != LPQC_INPUT_MESSAGE) {
         if (input >= sizeof digest_len || sig->info.max_context_len == 0) {
@@ -98,6 +106,21 @@ const uint8_t *lpqc_sig_represent(lpqc_context *ctx, const lpqc_sig *sig, uint8_
     sponge_absorb(ctx, sig->mu_hash->how | SPONGE_FINISH, in, in_len, 0);
     sponge_squeeze(ctx, mu, sig->info.mu_len);
     return mu;
+}
+
+/* What the scheme signs with a secret key, or verifies with a public key and a `signature`. */
+INLINE const uint8_t *represent(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *in,
+                                size_t in_len, const uint8_t *key, const uint8_t *signature,
+                                const lpqc_sig_options *options) {
+    if (sig->add_salt == NULL) {
+        return lpqc_sig_represent(ctx, sig, frame_of(ctx, sig)->mu, in, in_len, key,
+                                  signature != NULL, options);
+    }
+    if (options->input == LPQC_INPUT_SALTED) {
+        return in;
+    }
+    return sig->add_salt(ctx, in, in_len, options->input, signature,
+                         signature == NULL ? frame_of(ctx, sig)->randomness : NULL);
 }
 
 void lpqc_sig_renew_randomness(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *derived) {
@@ -171,8 +194,7 @@ static lpqc_status sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signatu
         sk = expand(ctx, sig, sk);
     }
     if (!call_failed(ctx)) {
-        sig->sign(ctx, sig, signature, sk,
-                  lpqc_sig_represent(ctx, sig, frame_of(ctx, sig)->mu, in, in_len, sk, 0, options),
+        sig->sign(ctx, sig, signature, sk, represent(ctx, sig, in, in_len, sk, NULL, options),
                   randomness);
     }
     return lpqc_call_deliver(ctx, signature, signature_len, NULL, 0);
@@ -199,15 +221,13 @@ lpqc_status lpqc_sig_verify(lpqc_context *ctx, const lpqc_sig *sig, const uint8_
     }
     options = options != NULL ? options : &defaults;
     lpqc_status status = lpqc_sig_check_input(sig, in, in_len, options);
-    if (status != LPQC_OK ||
-        (status = begin(ctx, sig, pk_len == sig->info.public_key_len, 0)) != LPQC_OK) {
+    if (status != LPQC_OK || (status = begin_verifying(ctx, sig, pk_len)) != LPQC_OK) {
         return status;
     }
     refuse_blank_key(ctx, sig, pk, LPQC_KEY_PUBLIC);
     if (signature_len == sig->info.signature_len) {
-        sig->verify(
-            ctx, sig, signature, pk,
-            lpqc_sig_represent(ctx, sig, frame_of(ctx, sig)->mu, in, in_len, pk, 1, options));
+        sig->verify(ctx, sig, signature, pk,
+                    represent(ctx, sig, in, in_len, pk, signature, options));
     } else {
         call_fail(ctx, LPQC_ERR_SIGNATURE);
     }
@@ -217,7 +237,8 @@ lpqc_status lpqc_sig_verify(lpqc_context *ctx, const lpqc_sig *sig, const uint8_
 lpqc_status lpqc_sig_start_mu(lpqc_context *ctx, const lpqc_sig *sig, lpqc_hash_state *state,
                               const uint8_t *key, size_t key_len, lpqc_key_form form,
                               const uint8_t *context, size_t context_len) {
-    if (sig == NULL || state == NULL || key == NULL || (unsigned)form > LPQC_KEY_SEED) {
+    if (sig == NULL || state == NULL || key == NULL || (unsigned)form > LPQC_KEY_SEED ||
+        sig->start_mu == NULL) {
         return LPQC_ERR_ARGUMENT;
     }
     const lpqc_sig_options options = {.context = context, .context_len = context_len};

@@ -14,6 +14,7 @@ struct lpqc_sig {
     /* The slots that each call starts with, and the most that one asks lpqc_call_grow for. */
     uint32_t polys, most_polys;
     size_t scratch_len;
+    size_t verify_scratch_len; /* if not 0, all that verification takes; for a scheme with a salt */
     size_t seeds_at, seeds_len; /* the part of a secret key that has its seeds and digests */
     const lpqc_hash *mu_hash;
     int mu_covers_key; /* if not, start_mu must not read its key, which may be a seed */
@@ -23,6 +24,12 @@ struct lpqc_sig {
     /* Starts mu_hash on all that precedes the message, and returns how many bytes that is. */
     size_t (*start_mu)(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *key, int is_public,
                        const lpqc_sig_options *options);
+    /* In place of start_mu, for a scheme with a salt. Returns the LPQC_INPUT_SALTED form of a
+     * message or a mu, which sign and verify then get as their mu. The salt is that of `signature`,
+     * or if that is null it follows from `randomness`. */
+    const uint8_t *(*add_salt)(lpqc_context *ctx, const uint8_t *in, size_t in_len,
+                               lpqc_sig_input input, const uint8_t *signature,
+                               const uint8_t *randomness);
     /* Counts its attempts in ctx->attempts_. */
     void (*sign)(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature, const uint8_t *sk,
                  const uint8_t *mu, const uint8_t *randomness);

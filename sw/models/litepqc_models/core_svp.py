@@ -53,6 +53,13 @@ class Lwe:
         return log(self.sigma * sqrt(block)) < max(map(log_length, choices))
 
 
+def forgery_bits(n: int, q: int, squared_norm: int) -> int:
+    """The cost of a vector that short in a coset of an NTRU lattice, as Falcon estimates it."""
+    blocks = range(_LEAST_BLOCK, 2 * n + 1)
+    block = next(b for b in blocks if (b / (2 * pi * e)) ** (2 * n / b) * q <= squared_norm)
+    return round(_SIEVE_EXPONENT * block)
+
+
 def binomial(eta: int) -> float:
     """The standard deviation of the difference of two sums of `eta` bits."""
     return sqrt(eta / 2)

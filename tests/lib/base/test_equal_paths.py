@@ -14,7 +14,18 @@ from support.scenarios import BRIEF, COMPARE_RESIDUE, CONTROL, SCENARIOS, TWO_RU
 
 CPUS, COMPILERS = ["m0plus", "m23", "rv32i"], ["gcc", "clang"]
 SAMPLE = [("m0plus", "clang", "-O2"), ("rv32i", "gcc", "-Os")]
-OTHERS = ["bliss", "ml_dsa", "newhope", "exchange", "qtesla", "setla", "masked", "ake", "group"]
+OTHERS = [
+    "bliss",
+    "falcon",
+    "ml_dsa",
+    "newhope",
+    "exchange",
+    "qtesla",
+    "setla",
+    "masked",
+    "ake",
+    "group",
+]
 
 
 def builds(levels, quick=()):

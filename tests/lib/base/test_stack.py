@@ -20,6 +20,7 @@ from support.scenarios import (
 
 OTHERS = [
     "bliss",
+    "falcon",
     "ml_dsa",
     "newhope",
     "exchange",

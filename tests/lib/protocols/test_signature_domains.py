@@ -16,7 +16,9 @@ from support.sig_api import Sig
 
 ENTROPY, TAG_LEN = bytes(range(256)) * 16, 32
 
-pytestmark = pytest.mark.parametrize("name", ["qTESLA-I", "qTESLA-p-III", "ML-DSA-44", "BLISS-I"])
+pytestmark = pytest.mark.parametrize(
+    "name", ["qTESLA-I", "qTESLA-p-III", "ML-DSA-44", "BLISS-I", "Falcon-512"]
+)
 
 
 def scheme_of(name):

@@ -1,16 +1,17 @@
 """mu, the hash that a scheme signs in place of the message. The host computes it.
 
-A target gets at most 64 bytes, whatever the message's size: a UART would take hours over 1 GiB.
+A target gets only that hash, whatever the message's size: a UART would take hours over 1 GiB.
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from litepqc import _catalog
 from litepqc._base.errors import LitePQCError
 
 _PIECE = 2**20
+_DRAWN_LEN = 32
 
 
 class Readable(Protocol):
@@ -29,6 +30,32 @@ def mu(algorithm: str, public_key: bytes, context: bytes, message: Message, leng
         sponge = getattr(hashlib, _catalog.find(algorithm).entry["mu_hash"])()
     _feed(sponge.update, message)
     return sponge.digest(length)
+
+
+def salt_len(algorithm: str) -> int:
+    """It is 0 for most, and the salts below are then empty."""
+    return int(_catalog.find(algorithm).sizes.get("salt", 0))
+
+
+def new_salt(algorithm: str, random: bytes | None) -> bytes:
+    """The library's, from the bytes that it would draw. None is deterministic signing."""
+    drawn = bytes(_DRAWN_LEN) if random is None else random[:_DRAWN_LEN]
+    if salt_len(algorithm) and len(drawn) < _DRAWN_LEN:
+        raise LitePQCError(f"signing needs {_DRAWN_LEN} random bytes")
+    return hashlib.shake_256(drawn).digest(salt_len(algorithm))
+
+
+def salt_in(algorithm: str, signature: bytes) -> bytes:
+    """A signature that is too short gets zeros, and fails by its length."""
+    return signature[1 : 1 + salt_len(algorithm)].ljust(salt_len(algorithm), b"\0")
+
+
+def salted(algorithm: str, salt: bytes, parts: Iterable[Message]) -> bytes:
+    """LPQC_INPUT_SALTED, which stands for mu where the message is hashed behind a salt."""
+    sponge = hashlib.shake_256(salt)
+    for part in parts:
+        _feed(sponge.update, part)
+    return salt + sponge.digest(_catalog.find(algorithm).sizes["salted"] - len(salt))
 
 
 def pre_hash(message: Message) -> bytes:

@@ -1,5 +1,6 @@
 """The five operations on keys, on any target. See docs/guides/python.md."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -145,7 +146,8 @@ def sign(
     with _device(on) as device:
         if order != 0:
             return _sign_masked(device, parts, message, context, order)
-        signed = _signed(parts, device.describe(parts.scheme), message, context)
+        salt = secrets.token_bytes(representative.salt_len(parts.scheme))
+        signed = _signed(parts, device.describe(parts.scheme), message, context, salt)
         inputs = (_held(parts.expanded), *signed)
         return device.call(parts.scheme, "sign", inputs, random=None).outputs[0]
 
@@ -178,7 +180,8 @@ def verify(
         facts = device.describe(parts.scheme)
         if len(signature) != (length := facts["signature_bytes"]):
             raise InvalidSignature(_wrong_length("signature", signature, key.algorithm, length))
-        inputs = (_held(parts.public), signature, *_signed(parts, facts, message, context))
+        salt = representative.salt_in(parts.scheme, signature)
+        inputs = (_held(parts.public), signature, *_signed(parts, facts, message, context, salt))
         try:
             device.call(parts.scheme, "verify", inputs)
         except Refused as refusal:
@@ -194,7 +197,7 @@ def _wrong_length(what: str, data: bytes, algorithm: str, length: int) -> str:
 
 
 def _signed(
-    parts: Parts, facts: dict[str, int], message: Message, context: bytes
+    parts: Parts, facts: dict[str, int], message: Message, context: bytes, salt: bytes = b""
 ) -> tuple[bytes, bytes, Input]:
     """What a target gets in place of the message: a hash, a context, and which hash that is."""
     name, most = parts.algorithm, facts["max_context_bytes"]
@@ -205,5 +208,7 @@ def _signed(
         raise LitePQCError(f"the context has {len(context)} bytes, and {name} takes at most {most}")
     if name != parts.scheme:
         return representative.pre_hash(message), context, Input.SHA2_512
+    if salt:
+        return representative.salted(name, salt, [message]), b"", Input.SALTED
     mu = representative.mu(name, _held(parts.public), context, message, facts["mu_bytes"])
     return mu, b"", Input.MU

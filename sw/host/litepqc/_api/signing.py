@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from litepqc._api import representative
 from litepqc._base.errors import LitePQCError
 from litepqc._device.device import Device
 from litepqc._device.link import Refused
@@ -40,6 +41,7 @@ class Input(IntEnum):
     SHAKE128 = 11
     SHAKE256 = 12
     MU = 64
+    SALTED = 65
 
 
 class KeyForm(IntEnum):
@@ -119,7 +121,8 @@ class Signer:
         operation, key_form = (
             ("sign-from-seed", KeyForm.SEED) if from_seed else ("sign", KeyForm.SECRET)
         )
-        signed = self._input(secret_key, key_form, message, context, form)
+        salt = representative.new_salt(self._name, None if deterministic else random)
+        signed = self._input(secret_key, key_form, message, context, form, salt)
         inputs = (secret_key, *signed, int(deterministic))
         return self._device.call(self._name, operation, inputs, random=random).outputs[0]
 
@@ -134,7 +137,8 @@ class Signer:
     ) -> bool:
         # One byte too many is refused like any more, and always fits the request.
         signature = signature[: self._facts["signature_bytes"] + 1]
-        signed = self._input(public_key, KeyForm.PUBLIC, message, context, form)
+        salt = representative.salt_in(self._name, signature)
+        signed = self._input(public_key, KeyForm.PUBLIC, message, context, form, salt)
         inputs = (public_key, signature, *signed)
         try:
             self._device.call(self._name, "verify", inputs)
@@ -145,10 +149,19 @@ class Signer:
         return True
 
     def _input(
-        self, key: bytes, key_form: KeyForm, message: Message, context: bytes, form: Input
+        self,
+        key: bytes,
+        key_form: KeyForm,
+        message: Message,
+        context: bytes,
+        form: Input,
+        salt: bytes,
     ) -> tuple[bytes, bytes, int]:
         if form != Input.MESSAGE:
             return message if isinstance(message, bytes) else b"".join(message), context, form
         if isinstance(message, bytes) and len(message) <= _LONGEST_WHOLE:
             return message, context, form
+        if salt:
+            parts = [message] if isinstance(message, bytes) else message
+            return representative.salted(self._name, salt, parts), context, Input.SALTED
         return self.mu(key, key_form, message, context), b"", Input.MU

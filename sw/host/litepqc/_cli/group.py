@@ -22,6 +22,7 @@ from litepqc._cli.options import (
 )
 from litepqc._cli.reports import Reports, report_options
 from litepqc._device.targets import TARGETS
+from litepqc._measure.group_costs.figures import SIZES, Figure
 
 if TYPE_CHECKING:
     from litepqc._measure.group_costs.runs import Row
@@ -67,6 +68,7 @@ class _Sizes(click.ParamType[list[int]]):
 @click.option(
     "--signature", type=AlgorithmName(), help=f"How members sign.  [default: {DEFAULT_SIGNATURE}]"
 )
+@click.option("--keygen", is_flag=True, default=None, help="Count making the signing keys too.")
 @order_option
 @click.option(
     "--runs",
@@ -142,6 +144,7 @@ def _measure(
     port: str | None,
     variant: str | None,
     signature: Algorithm | None,
+    keygen: bool | None,
     order: int | None,
 ) -> None:
     from litepqc._base.progress import progress
@@ -150,8 +153,11 @@ def _measure(
 
     name, signer = protocol.name if protocol else Suite.protocol, signature and signature.name
     suite = _suite(sizes, name, variant and variant.lower(), signer or Suite.signature, order or 0)
-    if signature and not suite.authenticated:
-        raise click.UsageError("a protocol that is not authenticated takes no --signature")
+    if (signature or keygen) and not suite.authenticated:
+        option = "--signature" if signature else "--keygen"
+        raise click.UsageError(f"a protocol that is not authenticated takes no {option}")
+    if keygen and order:
+        raise click.UsageError("--keygen makes keys that are not masked, so it takes no --order")
     if len(targets) > sizes[-1]:
         raise click.UsageError(f"--on names {len(targets)} targets for {sizes[-1]} members")
     groups = [_places(targets or ("soc", "host"), port, size) for size in sizes]
@@ -162,14 +168,17 @@ def _measure(
     rows = []
     with progress("Groups", len(groups)) as advance:
         for places in groups:
-            rows += measure(suite, places, runs, partial(click.echo, err=True))
+            rows += measure(suite, places, runs, partial(click.echo, err=True), keygen=bool(keygen))
             rows.append(pairwise.row(len(places)))
+            if signature or keygen:
+                rows.append(pairwise.signed_row(len(places), keygen=bool(keygen)))
             advance(f"{len(places)} members")
 
     settings = {
         "variant": suite.variant,
         "signature": suite.signature if suite.authenticated else None,
         "order": suite.order,
+        "keygen": "counted" if keygen else None,
     }
     settings = {name: value for name, value in settings.items() if value}
     said = "".join(f" {name.capitalize()}: {value}." for name, value in settings.items())
@@ -189,6 +198,26 @@ def _measure(
         plot.draw(slowest(rows), path, f"LitePQC: the slowest member of a group.{said}")
 
     reports.write(listed, draw)
+
+
+def reproduce_figure(
+    figure: Figure, targets: Sequence[str], port: str | None, reports: Reports, **given: Any
+) -> None:
+    """`bench --paper` for a figure of whole groups."""
+    source = click.get_current_context().get_parameter_source("targets")
+    elsewhere = source != click.core.ParameterSource.DEFAULT and {*targets} != {"host"}
+    members = given.pop("members")
+    if elsewhere or port or any(value is not None for value in given.values()):
+        raise click.UsageError(
+            "this figure is measured on the host, and takes no option but --members; "
+            "`litepqc group` has the other choices"
+        )
+    if members not in (None, *SIZES):
+        raise click.UsageError(f"this figure has {SIZES[0]} to {SIZES[-1]} members, not {members}")
+    reports.prepare()
+    rows = figure.measure([members] if members else SIZES, partial(click.echo, err=True))
+    figure.show(rows)
+    reports.write(rows, partial(figure.draw, rows))
 
 
 COMMANDS = (group,)

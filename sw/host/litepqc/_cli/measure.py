@@ -10,6 +10,7 @@ import click
 
 from litepqc import _catalog
 from litepqc._catalog import Algorithm
+from litepqc._cli.group import reproduce_figure
 from litepqc._cli.options import (
     INPUT,
     TARGET,
@@ -24,6 +25,7 @@ from litepqc._cli.options import (
 )
 from litepqc._cli.reports import Reports, report_options
 from litepqc._device.targets import TARGETS
+from litepqc._measure.group_costs.figures import FIGURES
 from litepqc._measure.papers import PAPERS
 
 
@@ -74,7 +76,7 @@ def _operations(names: Sequence[str], offered: Sequence[str]) -> set[str]:
 @variant_option
 @click.option(
     "--paper",
-    type=click.Choice(list(PAPERS), case_sensitive=False),
+    type=click.Choice([*PAPERS, *FIGURES], case_sensitive=False),
     help="Measure the algorithms of a paper's table, and print that comparison.",
 )
 @click.option("--profile", is_flag=True, help="Show a timeline of the CPU and the engine's units.")
@@ -108,6 +110,9 @@ def bench(
             raise click.UsageError("--paper chooses the algorithms, so name none")
         if named_operations:
             raise click.UsageError("a paper's table needs every operation: leave out --operation")
+        if paper in FIGURES:
+            reproduce_figure(FIGURES[paper], targets, port, reports, **given)
+            return
         algorithms = tuple(map(_catalog.find, PAPERS[paper].algorithms))
     chosen = list(dict.fromkeys(algorithms)) or [a for a in _catalog.ALGORITHMS if a.headline]
     options = options_for(chosen, given)

@@ -13,6 +13,9 @@ extern const lpqc_gaussian lpqc_gaussian_271;
 /* sigma = 512, 62 bits, magnitudes up to 5865 */
 extern const lpqc_gaussian lpqc_gaussian_512;
 
+/* sigma = 4.0531638, 62 bits, magnitudes up to 36 */
+extern const lpqc_gaussian lpqc_gaussian_falcon_512;
+
 /* sigma = 2, 62 bits, magnitudes up to 18 */
 extern const lpqc_gaussian lpqc_gaussian_2;
 

@@ -20,8 +20,9 @@ typedef struct {
     lpqc_tier tier;
     unsigned security_bits; /* classical core-SVP estimate */
     size_t public_key_len, secret_key_len, seed_len, signature_len;
-    size_t mu_len;          /* of the message's representative: see lpqc_sig_start_mu */
-    size_t max_context_len; /* 0 where the algorithm has no context strings, and no pre-hash */
+    size_t mu_len;               /* of the message's representative: see lpqc_sig_start_mu */
+    size_t max_context_len;      /* 0 where the algorithm has no context strings, and no pre-hash */
+    size_t salt_len, salted_len; /* see LPQC_INPUT_SALTED; 0 where the algorithm has no salt */
 } lpqc_sig_info;
 
 /* What the bytes to sign or verify are. The values from 1 to 12 say that they are the message's
@@ -41,6 +42,10 @@ typedef enum {
     LPQC_INPUT_SHAKE128 = 11, /* 32 bytes */
     LPQC_INPUT_SHAKE256 = 12, /* 64 bytes */
     LPQC_INPUT_MU = 64,       /* the representative, which already covers the context string */
+    /* For Falcon: salt_len bytes of salt, then SHAKE256 of the salt and the message, to salted_len
+     * bytes in all. A signer draws the salt, and a verifier finds it after the signature's first
+     * byte. Sign only what you hashed yourself: whoever chooses these bytes can attack the key. */
+    LPQC_INPUT_SALTED = 65,
 } lpqc_sig_input;
 
 /* What a key is. Its length never decides that, or a truncated key could pass for another form. */
@@ -93,7 +98,8 @@ LPQC_MUST_CHECK lpqc_status lpqc_sig_verify(lpqc_context *ctx, const lpqc_sig *s
                                             size_t pk_len, const lpqc_sig_options *options);
 
 /* For a message that comes in pieces: give them to lpqc_hash_absorb, squeeze mu_len bytes, and sign
- * or verify those as LPQC_INPUT_MU. */
+ * or verify those as LPQC_INPUT_MU. An algorithm with a salt gets LPQC_ERR_ARGUMENT, because its
+ * hash starts with that salt: see LPQC_INPUT_SALTED. */
 LPQC_MUST_CHECK lpqc_status lpqc_sig_start_mu(lpqc_context *ctx, const lpqc_sig *sig,
                                               lpqc_hash_state *state, const uint8_t *key,
                                               size_t key_len, lpqc_key_form form,

@@ -16,6 +16,7 @@ from support.marks import slow_but
 
 RECORD_LEN = 8
 KEMS = [name for name in names_of("kem") if name != "Ding-LWE"]  # Its traces take gigabytes.
+SIGNATURES = [name for name in names_of("signature") if name != "Falcon-512"]
 
 
 @pytest.fixture
@@ -67,12 +68,19 @@ def signed_at_once(keys, sign):
     return next(m for m in messages if all(sign(key, m)[1] == 1 for key in keys))
 
 
-@pytest.mark.parametrize("name", slow_but(["ML-DSA-44"], names_of("signature")))
+@pytest.mark.parametrize("name", slow_but(["ML-DSA-44"], SIGNATURES))
 def test_the_trace_of_signing_does_not_depend_on_the_key(alike, name):
     scheme, random = benchmark(name), bytes(32)
     keys = with_another_s(scheme)
     message = signed_at_once(keys, lambda key, m: scheme.signature(key, m, random))
     alike(name, "sign", *(([key, message], random) for key in keys))
+
+
+@pytest.mark.slow
+def test_the_trace_of_falcons_arithmetic_does_not_depend_on_the_key(alike):
+    """Signing starts with this check. After it, the sampler's tries differ with the key."""
+    keys = (benchmark("Falcon-512").fixed_keys(run)[1] for run in range(2))
+    alike("Falcon-512", "check-secret-key", *(([key], b"") for key in keys))
 
 
 @pytest.mark.slow

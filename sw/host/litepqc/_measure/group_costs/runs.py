@@ -32,8 +32,14 @@ def measure(
     places: Sequence[tuple[str, str | None]],
     runs: int,
     report: Callable[[str], None],
+    *,
+    keygen: bool = False,
 ) -> list[Row]:
-    """`places` has each member's target and port. `report` hears of runs that are repeated."""
+    """`places` has each member's target and port. `report` hears of runs that are repeated.
+
+    With `keygen`, each member's cycles include those of making a signing key.
+    """
+    extra = [_keygen_cycles(suite.signature, *place, runs) if keygen else 0 for place in places]
     with Device("host") as host:
         keys = Keys(host, suite.signature, len(places))
     with ExitStack() as stack:
@@ -49,7 +55,7 @@ def measure(
             len(places),
             index,
             target,
-            round(mean(run.cycles for run in own)),
+            round(mean(run.cycles for run in own) + extra[index]),
             own[0].sent_bytes,
             own[0].received_bytes,
             rounds,
@@ -59,6 +65,11 @@ def measure(
             zip(places, zip(*costs, strict=True), strict=True)
         )
     ]
+
+
+def _keygen_cycles(signature: str, target: str, port: str | None, runs: int) -> float:
+    with Device(target, port) as device:
+        return mean(device.call(signature, "keygen", random=None).cycles for _ in range(runs))
 
 
 def _agree(members: Sequence[Member], keys: Keys, report: Callable[[str], None]) -> None:

@@ -10,6 +10,10 @@ extern const lpqc_sig lpqc_ml_dsa_87;
 extern const lpqc_sig lpqc_bliss_i;
 extern const lpqc_sig lpqc_bliss_iv;
 
+/* Research tier: Falcon-512 of round 3, with padded signatures. It has no context strings and no
+ * pre-hash, and its hash of a message is salted. */
+extern const lpqc_sig lpqc_falcon_512;
+
 /* Research tier: qTESLA's last published sets, its withdrawn ones, and those with the power-of-
  * two modulus of Gerard and Rossi. They have no context strings, and no pre-hash. */
 extern const lpqc_sig lpqc_qtesla_p_i;

@@ -27,6 +27,9 @@
 #define LPQC_DING_LWE_WORKSPACE_LEN 81408
 
 /* Enough for any set to run at full speed, on any back end. */
+#define LPQC_FALCON_WORKSPACE_LEN 60928
+
+/* Enough for any set to run at full speed, on any back end. */
 #define LPQC_NEWHOPE_WORKSPACE_LEN 13824
 
 /* Enough for any set if the library is built with LPQC_SMALL. A call that expands a seed then
