@@ -11,7 +11,7 @@ from litex.soc.interconnect import wishbone
 from migen import ClockSignal, Constant, Instance, ResetSignal, Signal
 
 from litepqc._base import paths
-from litepqc_soc import _bursts, _cpus, _placement
+from litepqc_soc import _bursts, _cpus, _placement, _shares
 
 NAME = "litepqc"
 LANE_COUNTS = (1, 2, 4, 8)
@@ -130,6 +130,8 @@ def add_litepqc(
 
     A CPU whose data cache is not known to suit the engine is refused. `write_through` is your word
     that it writes through or is absent; the library then needs your LPQC_FLUSH_DCACHE().
+
+    For masked keys, the block RAMs `main_ram` and `sram` get a gate and an uncached view.
     """
     for name, value, allowed in (
         ("lanes", lanes, LANE_COUNTS),
@@ -158,3 +160,4 @@ def add_litepqc(
         attach(soc, Engine(**parameters), origin)
         for source in paths.rtl_sources():
             soc.platform.add_source(str(source), language="systemverilog")
+    _shares.protect_block_rams(soc)

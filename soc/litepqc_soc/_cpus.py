@@ -10,13 +10,22 @@ _WITHOUT_DATA_CACHE = (
 )
 
 
+def name_of(soc: SoC) -> str:
+    prefix = "CONFIG_CPU_TYPE_"
+    types = (name.removeprefix(prefix).lower() for name in soc.constants if name.startswith(prefix))
+    return next(types, "none")
+
+
+def may_cache_data(soc: SoC) -> bool:
+    if name_of(soc) == "vexriscv":
+        return "CONFIG_CPU_HAS_DCACHE" in soc.constants
+    return name_of(soc) not in _WITHOUT_DATA_CACHE
+
+
 def check(soc: SoC, write_through: bool) -> None:
     """Refuse a CPU that might give the engine stale bytes, or take stale bytes from it."""
-    prefix = "CONFIG_CPU_TYPE_"
-    types = [name.removeprefix(prefix).lower() for name in soc.constants if name.startswith(prefix)]
-    if not types or types == ["none"]:
+    if (cpu := name_of(soc)) == "none":
         return
-    cpu = types[0]
     if soc.cpu.endianness != "little":
         raise ValueError(f"the engine needs a little-endian CPU, and {cpu} is not one")
     if cpu in _WITHOUT_DATA_CACHE:  # None of these makes bursts either.

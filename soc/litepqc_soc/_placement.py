@@ -18,22 +18,27 @@ def _private_end(soc: SoC) -> int:
     return int(first.size) if others and first.origin == 0 else REGION_BYTES
 
 
-def _free_origin(soc: SoC) -> int:
+def free_origin(soc: SoC, length: int) -> int | None:
+    """The first uncached address with room for `length` bytes, which is a power of two."""
     regions = soc.bus.regions
     taken = [(0, _private_end(soc))]
     taken += [(region.origin, region.size_pow2) for region in regions.values()]
     taken += [(at, _RESERVED_BYTES) for name, at in soc.mem_map.items() if name not in regions]
     for io in soc.bus.io_regions.values():
-        for origin in range(io.origin, io.origin + io.size - REGION_BYTES + 1, REGION_BYTES):
-            if not any(at - REGION_BYTES < origin < at + size for at, size in taken):
+        for origin in range(
+            io.origin + -io.origin % length, io.origin + io.size - length + 1, length
+        ):
+            if not any(at - length < origin < at + size for at, size in taken):
                 return origin
-    raise ValueError("the SoC has no free uncached address for the engine: pass an origin")
+    return None
 
 
 def origin(soc: SoC, wanted: int | None) -> int:
     """The address of the registers: the wanted one, or the first that is uncached and free."""
     if wanted is None:
-        return _free_origin(soc)
+        if (free := free_origin(soc, REGION_BYTES)) is None:
+            raise ValueError("the SoC has no free uncached address for the engine: pass an origin")
+        return free
     if wanted < (lowest := _private_end(soc)):
         raise ValueError(
             f"the library cannot reach an engine at {wanted:#x}: "

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import ClassVar
 
 from litex.build.generic_platform import GenericPlatform, Pins, Subsignal
@@ -13,7 +12,7 @@ from litex.soc.integration.soc_core import SoCCore
 from migen import ClockDomain, If, Signal
 
 from litepqc._catalog import boot_rom
-from litepqc_soc import _core
+from litepqc_soc import _core, _shares
 from litepqc_soc._entropy import Sampler
 from litepqc_soc._flash import FlashPins
 from litepqc_soc._placement import REGION_BYTES
@@ -24,6 +23,7 @@ from litepqc_soc._supervisor import Supervisor
 CLOCK_HZ = 50_000_000
 ROM_BYTES = 2 * 1024
 ENGINE_BASE = 0x8000_0000
+UNCACHED_BASE = 0xC000_0000
 BUS_TIMEOUT_CYCLES = 1 << 16
 
 
@@ -73,11 +73,9 @@ class BaseSoC(SoCCore):
             with_uart=False,
             with_timer=False,
         )
-        # VexRiscv drives the idle bus with every sum that it computes. A RAM that followed it would
-        # read one share after another whenever software computes their addresses.
-        ram = self.main_ram
-        ram.comb += If(~ram.bus.stb, ram.mem.ports[0].adr.eq(0))
-        self._guard_stack()
+        # `stb` alone keeps the bus's decoder out of the RAM's address path. The RAM then follows
+        # accesses to the other slaves too, but only through its first words, which hold code.
+        self._guard_stack(_shares.protect(self, "main_ram", self.main_ram.bus.stb, UNCACHED_BASE))
         self.uart_phy = phy
         self.uart = UART(phy, tx_fifo_depth=16, rx_fifo_depth=64)
         self.irq.add("uart")
@@ -100,20 +98,23 @@ class BaseSoC(SoCCore):
         else:
             _core.attach(self, _core.Vacancy(), ENGINE_BASE)
 
-    def _guard_stack(self) -> None:
+    def _guard_stack(self, uncached: SoCRegion) -> None:
         ram, region = self.main_ram, self.bus.regions["main_ram"]
-        places = [region, SoCRegion(WINDOW_BASE, region.size)]
-        devices = [
+        window = SoCRegion(WINDOW_BASE, region.size)
+        _shares.add_view(region, window)
+        self.add_constant("LITEPQC_STACK_WINDOW", WINDOW_BASE)
+        writable = [
+            region,
+            window,
+            uncached,
             SoCRegion(ENGINE_BASE, REGION_BYTES),
             SoCRegion(self.mem_map["csr"], 4 << self.csr.address_width),
         ]
 
-        def is_in(regions: list[SoCRegion], address: Signal) -> Signal:
-            return Reduce("OR", [SoCRegion.decoder(one, self.bus)(address) for one in regions])
+        def is_writable(address: Signal) -> Signal:
+            return Reduce("OR", [SoCRegion.decoder(one, self.bus)(address) for one in writable])
 
-        # LiteX has no way to give a slave two regions, short of a second arbiter in front of it.
-        region.decoder = lambda _bus: partial(is_in, places)
-        self.guard = StackGuard(self.cpu.dbus, region.origin, partial(is_in, places + devices))
+        self.guard = StackGuard(self.cpu.dbus, region.origin, is_writable)
         ram.comb += If(self.guard.refusing, ram.mem.ports[0].we.eq(0))
         self.cpu.cpu_params["i_softwareInterrupt"] = self.guard.tripped
 

@@ -16,7 +16,7 @@ from migen import ClockDomain, run_simulation
 
 from litepqc._base import paths
 from litepqc._build import toolchain
-from litepqc_soc import _core, add_litepqc
+from litepqc_soc import _core, _cpus, _shares, add_litepqc
 
 PAGE = (paths.ROOT / "docs" / "guides" / "integration.md").read_text()
 CACHELESS = re.findall(r"`(\w+)`", re.search(r"^\| No data cache:(.*?)\|", PAGE, re.MULTILINE)[1])
@@ -78,6 +78,50 @@ def test_the_address_avoids_regions_that_exist_and_those_that_are_only_planned(s
 def test_an_origin_that_the_driver_cannot_reach_is_refused(soc_with, cpu, origin):
     with pytest.raises(ValueError, match="cannot reach an engine at"):
         add_litepqc(soc_with(cpu), origin=origin)
+
+
+def test_a_cached_cpu_gets_an_uncached_view_of_each_block_ram(soc_with):
+    soc = soc_with("vexriscv", integrated_main_ram_size=96 * 1024)
+    soc.mem_map = {**soc.mem_map, "litepqc_sram": 0x9000_0000}
+    add_litepqc(soc)
+    soc.finalize()
+    views = [soc.bus.regions[f"litepqc_{name}"] for name in ("main_ram", "sram")]
+    assert [view.origin for view in views] == [0x8002_0000, 0x9000_0000]
+    assert all(map(soc.bus.check_region_is_io, views))
+
+
+@pytest.mark.parametrize(("cpu", "variant"), [("picorv32", "standard"), ("vexriscv", "lite")])
+def test_a_cpu_with_no_data_cache_keeps_shares_at_their_usual_address(soc_with, cpu, variant):
+    soc = soc_with(cpu, cpu_variant=variant)
+    add_litepqc(soc)
+    assert soc.bus.regions["litepqc_sram"].origin == soc.bus.regions["sram"].origin
+
+
+def test_a_ram_that_cannot_be_gated_gets_no_view(soc_with):
+    soc = soc_with("vexriscv", bus_standard="axi-lite")
+    add_litepqc(soc)
+    assert "litepqc_sram" not in soc.bus.regions
+
+
+def test_a_block_ram_answers_in_its_view_and_follows_no_other_address(monkeypatch):
+    monkeypatch.setattr(_cpus, "name_of", lambda _: "with a cache")
+    soc, master = bus_with_ram()
+    soc.add_ram("sram", 0x1000_0000, 4 * len(WORDS), WORDS)
+    soc.mem_map = {**soc.mem_map, "litepqc_sram": 0x9000_0000}
+    _shares.protect_block_rams(soc)
+
+    def program():
+        for address, strobe, read in [
+            (0x1000_0004, 0, WORDS[0]),
+            (RAM + 4, 1, WORDS[0]),
+            (0x1000_0008, 1, WORDS[2]),
+            (0x9000_000C, 1, WORDS[3]),
+        ]:
+            yield [master.adr.eq(address // 4), master.cyc.eq(strobe), master.stb.eq(strobe)]
+            yield from [None] * 4
+            assert (yield soc.sram.bus.dat_r) == read
+
+    run_simulation(soc, program())
 
 
 def bus_with_ram(ram_width=None, **options):

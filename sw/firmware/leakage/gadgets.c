@@ -5,14 +5,15 @@
 #include "leakage/target.h"
 #include "math/masking/rounding.h"
 #include "math/masking/sampling.h"
+#include "math/masking/uncached.h"
 
 #define OPENED (GADGET_POLYS + mailbox.shares)
 #define ROOM_WORDS ((size_t)4096)
 
-#define X mailbox.x
-#define Y mailbox.y
-#define X_BYTES ((uint8_t *)mailbox.x)
-#define SOURCE MASK_PACKED(mailbox.x)
+#define X uncached->x
+#define Y uncached->y
+#define X_BYTES ((uint8_t *)X)
+#define SOURCE MASK_PACKED(X)
 #define A mailbox.numbers[0]
 #define B mailbox.numbers[1]
 #define C mailbox.numbers[2]
@@ -99,10 +100,12 @@ target_function *begin_gadget(lpqc_context *ctx, masked_call **call) {
     for (size_t i = 0; i < sizeof gadgets / sizeof *gadgets; i++) {
         if (strcmp(mailbox.name, gadgets[i].name) == 0 &&
             lpqc_call_begin(ctx, requested_ring(), OPENED + 1,
-                            sizeof **call + words * sizeof(word)) == LPQC_OK) {
+                            sizeof **call + (CACHE_GAP_WORDS + words) * sizeof(word)) == LPQC_OK) {
             *call = (masked_call *)ctx->scratch_;
             (*call)->m = (masker){.ctx = ctx, .shares = mailbox.shares, .power = mailbox.power};
-            lpqc_mask_start(&(*call)->m, (word *)(*call + 1), words, TARGET_POOL_WORDS);
+            word *const memory = (word *)(*call + 1) + CACHE_GAP_WORDS;
+            lpqc_mask_start(&(*call)->m, lpqc_mask_uncached(memory, words * sizeof(word)), words,
+                            TARGET_POOL_WORDS);
             return gadgets[i].run;
         }
     }

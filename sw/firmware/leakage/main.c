@@ -3,8 +3,9 @@
 #include "boards/litex/csr.h"
 #include "engine/port.h"
 #include "leakage/target.h"
+#include "math/masking/uncached.h"
 
-target_mailbox mailbox;
+target_mailbox mailbox, *uncached;
 
 /* The host changes RAM as the trigger rises, so the cache must hold none of it. */
 static void raise_trigger(void) {
@@ -19,8 +20,9 @@ static void lower_trigger(void) {
     CSR(CTRL_SCRATCH) = 0;
 }
 
+/* In any view of RAM. */
 static uint32_t place(const void *bytes) {
-    return (uint32_t)((const uint8_t *)bytes - (const uint8_t *)&mailbox);
+    return (uint32_t)((uintptr_t)bytes - (uintptr_t)&mailbox) & (MAIN_RAM_SIZE - 1);
 }
 
 /* The linker puts this in place of lpqc_mask_start_secret. No choice of seeds fixes a sampled
@@ -28,7 +30,7 @@ static uint32_t place(const void *bytes) {
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 void __wrap_lpqc_mask_start_secret(const masker *m, uint32_t share, uint32_t nonce) {
     (void)nonce;
-    sponge_load(m->ctx, &mailbox.streams[share]);
+    sponge_load(m->ctx, &uncached->streams[share]);
 }
 
 /* The first entries of a table are those of a shorter transform. */
@@ -49,7 +51,8 @@ void monomial(lpqc_context *ctx, poly dst) {
 }
 
 masked_call *begin_signing(lpqc_context *ctx, const lpqc_masked_sig *scheme) {
-    const lpqc_masked_key key = {.scheme = scheme, .bytes = (uint8_t *)mailbox.x};
+    const lpqc_masked_key key = {
+        .scheme = scheme, .bytes = (uint8_t *)mailbox.x, .len = sizeof mailbox.x};
     masked_call *call = NULL;
     if (lpqc_masked_begin(ctx, &key, mailbox.shares - 1, &call) != LPQC_OK) {
         return NULL;
@@ -73,6 +76,7 @@ int main(void) {
                                        .workspace_len = sizeof mailbox.workspace}) != LPQC_OK) {
         return 1;
     }
+    uncached = lpqc_mask_uncached(&mailbox, sizeof mailbox);
     mailbox.x_at = place(mailbox.x);
     mailbox.y_at = place(mailbox.y);
     masked_call *call = NULL;

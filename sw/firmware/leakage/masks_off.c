@@ -19,7 +19,7 @@ static void absorb(lpqc_context *ctx, uint32_t how, const uint8_t *in, size_t le
 }
 
 static void load(lpqc_context *ctx, const lpqc_sponge_ *saved) {
-    is_silenced = saved != &mailbox.streams[0];
+    is_silenced = saved != &uncached->streams[0];
     backend->load(ctx, saved);
 }
 

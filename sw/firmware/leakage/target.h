@@ -20,12 +20,17 @@ typedef struct {
     /* What a trace leaves. All of it is public. */
     uint32_t status, result, nonces, output[TARGET_OUTPUT_WORDS];
 
-    lpqc_sponge_ streams[MOST_SHARES];
-    _Alignas(32) uint32_t x[TARGET_OPERAND_WORDS], y[TARGET_OPERAND_WORDS];
-    uint64_t workspace[8192];
+    /* These hold shares, so they start a cache line, and are reached past the cache. */
+    _Alignas(32) lpqc_sponge_ streams[MOST_SHARES];
+    uint32_t x[TARGET_OPERAND_WORDS], y[TARGET_OPERAND_WORDS];
+
+    _Alignas(32) uint64_t workspace[8192];
 } target_mailbox;
 
 extern target_mailbox mailbox;
+
+/* The mailbox in the uncached view of RAM. */
+extern target_mailbox *uncached;
 
 typedef uint32_t target_function(masked_call *call);
 

@@ -50,6 +50,8 @@ const char *lpqc_status_text(lpqc_status status) {
         return "a ciphertext or message is malformed, or not the one expected";
     case LPQC_ERR_ONE_USE:
         return "a key for one use cannot be stored, copied or used again";
+    case LPQC_ERR_EXPOSED:
+        return "the masked key or the workspace is not in RAM that has an uncached view";
     case LPQC_ERR_NOT_YET:
         return "not yet: the message is of a later round";
     }

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "math/masking/uncached.h"
+
 typedef struct {
     masked_shape shape;
     size_t frame_at, words, scratch_len;
@@ -17,9 +19,10 @@ static layout layout_of(const lpqc_masked_sig *scheme, uint32_t shares) {
     layout result = {.shape = scheme->shape(sig, shares)};
     const size_t put_room = lpqc_masked_put_room(sig, &result.shape, shares);
     result.frame_at = (sig->scratch_len + CALL_ALIGNMENT - 1) & ~(size_t)(CALL_ALIGNMENT - 1);
-    result.words = MASK_SLACK_WORDS + POOL_WORDS +
+    result.words = mask_seed_words(shares) + POOL_WORDS +
                    (result.shape.room > put_room ? result.shape.room : put_room);
-    result.scratch_len = result.frame_at + sizeof(masked_call) + result.words * sizeof(word);
+    result.scratch_len =
+        result.frame_at + sizeof(masked_call) + (result.words + 2 * CACHE_GAP_WORDS) * sizeof(word);
     return result;
 }
 
@@ -43,26 +46,43 @@ size_t lpqc_masked_workspace_len(const lpqc_masked_sig *scheme, unsigned order) 
     return lpqc_call_workspace_len(scheme->sig->ring, needed.shape.most_polys, needed.scratch_len);
 }
 
+/* A back end with no memory of its own has the CPU compute on whole shares, through its stack, so
+ * another view would protect nothing. One with a memory flushes the cache as the call ends. */
+static void *for_shares(const lpqc_context *ctx, void *memory, size_t len) {
+    return ctx->ops_->call.has_memory ? lpqc_mask_uncached(memory, len) : memory;
+}
+
 lpqc_status lpqc_masked_begin(lpqc_context *ctx, const lpqc_masked_key *key, uint32_t order,
                               masked_call **call) {
     const lpqc_masked_sig *const scheme = key->scheme;
     const layout needed = layout_of(scheme, order + 1);
     const lpqc_status status =
         lpqc_call_begin(ctx, scheme->sig->ring, needed.shape.polys, needed.scratch_len);
-    if (status == LPQC_OK) {
-        ctx->stack_depth_ = STACK_DEPTH; /* the CPU computes on shares, with the engine too */
-        *call = (masked_call *)(ctx->scratch_ + needed.frame_at);
-        **call = (masked_call){.m = {.ctx = ctx, .shares = order + 1, .power = scheme->power},
-                               .scheme = scheme,
-                               .shape = needed.shape,
-                               .key = key->bytes};
-        lpqc_mask_start(&(*call)->m, (word *)(*call + 1), needed.words, POOL_WORDS);
+    if (status != LPQC_OK) {
+        return status;
     }
-    return status;
+    *call = (masked_call *)(ctx->scratch_ + needed.frame_at);
+    word *const memory =
+        for_shares(ctx, (word *)(*call + 1) + CACHE_GAP_WORDS, needed.words * sizeof(word));
+    uint8_t *const bytes = for_shares(ctx, key->bytes, key->len);
+    if (memory == NULL || bytes == NULL) {
+        call_fail(ctx, LPQC_ERR_EXPOSED);
+        return lpqc_call_close(ctx);
+    }
+    ctx->stack_depth_ = STACK_DEPTH; /* the CPU computes on shares, with the engine too */
+    **call = (masked_call){.m = {.ctx = ctx, .shares = order + 1, .power = scheme->power},
+                           .scheme = scheme,
+                           .shape = needed.shape,
+                           .key = bytes};
+    lpqc_mask_start(&(*call)->m, memory, needed.words, POOL_WORDS);
+    return LPQC_OK;
 }
 
+/* The caller's generator has then had the seeds in the cache, and its other code perhaps the key.
+ */
 static void draw_seeds(masker *m) {
-    lpqc_call_random(m->ctx, m->seeds[0], m->shares * MASK_SEED_LEN);
+    lpqc_call_random(m->ctx, (uint8_t *)m->seeds, m->shares * sizeof(mask_seed));
+    lpqc_mask_evict();
 }
 
 /* Mixes a secret and the message into a share's random bytes, so that a weak source neither

@@ -93,13 +93,13 @@ static lpqc_status answer(lpqc_context *ctx) {
     static const poly_format whole = {.layout = FORMAT_PACKED(32)};
     const size_t words = POOL_WORDS + 1500 * (size_t)request.shares;
     masker m = {.ctx = ctx, .shares = request.shares, .power = request.power};
-    memcpy(m.seeds, request.seeds, sizeof m.seeds);
     const lpqc_ring *const ring = rings[request.ring];
     const lpqc_status status = lpqc_call_begin(ctx, ring, OPENED + 1, words * sizeof(word));
     if (status != LPQC_OK) {
         return status;
     }
     lpqc_mask_start(&m, (word *)ctx->scratch_, words, POOL_WORDS);
+    memcpy(m.seeds, request.seeds, request.shares * sizeof(mask_seed));
     lpqc_mask_scrub(&m, OPENED);
     const uint32_t result = run(&m, request.a, request.b, request.c);
     poly_encode(ctx, (uint8_t *)opened, &whole, OPENED);

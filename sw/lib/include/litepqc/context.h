@@ -33,6 +33,7 @@ typedef enum {
     LPQC_ERR_MESSAGE = 13,   /* a ciphertext or a protocol's message is malformed */
     LPQC_ERR_ONE_USE = 14,   /* the algorithm's keys are for one use, or this key is spent */
     LPQC_ERR_NOT_YET = 15,   /* the message is early: hold it, and offer it again */
+    LPQC_ERR_EXPOSED = 16,   /* a masked key or its workspace is in memory that may leak */
 } lpqc_status;
 
 typedef enum {

@@ -94,7 +94,6 @@ void lpqc_mask_open_number(masker *m, poly dst, word *x, uint32_t bits) {
     for (uint32_t j = 0; j < bits; j++) {
         lpqc_mask_open(m, x + j * mask_pitch(m));
     }
-    lpqc_mask_evict();
     for (uint32_t j = 0; j < bits; j++, x += mask_pitch(m)) {
         poly_decode(m->ctx, j == 0 ? dst : SPARE, &one_bit, (const uint8_t *)x);
         if (j != 0) {

@@ -8,14 +8,6 @@ static void swap(word **a, word **b) {
     *b = first;
 }
 
-INLINE void each_share(const masker *m, row_operation *operation, word *out, const word *a,
-                       const word *b) {
-    const size_t words = m->words, end = mask_pitch(m);
-    for (size_t at = 0; at != end; at += words) {
-        operation(out + at, a + at, b + at, words);
-    }
-}
-
 void lpqc_mask_zero(const masker *m, word *out, uint32_t bits) {
     memset(out, 0, bits * mask_pitch(m) * sizeof(word));
 }
@@ -34,7 +26,10 @@ void lpqc_mask_copy_part(const masker *m, word *out, size_t out_words, const wor
 }
 
 HOT void lpqc_mask_xor(const masker *m, word *out, const word *a, const word *b) {
-    each_share(m, lpqc_row_xor, out, a, b);
+    const size_t words = m->words, end = mask_pitch(m);
+    for (size_t at = 0; at != end; at += words) {
+        lpqc_row_xor(out + at, a + at, b + at, words);
+    }
 }
 
 void lpqc_mask_not(const masker *m, word *x) {
@@ -56,19 +51,28 @@ INLINE void add_cross_terms(masker *m, word *out, const word *a, const word *b, 
     }
 }
 
-HOT static void multiply(masker *m, row_operation *own_terms, word *out, const word *a,
-                         const word *b) {
-    each_share(m, own_terms, out, a, b);
-    add_cross_terms(m, out, a, b, 0, SIZE_MAX, mask_pitch(m));
+/* Each share's own term comes with its first cross term, which is one with share 0. */
+HOT static void multiply(masker *m, row_product *start, word *out, const word *a, const word *b) {
+    const size_t words = m->words, end = mask_pitch(m);
+    for (size_t j = words; j != end; j += words) {
+        const word *const r = mask_random_row(m);
+        start(out + j, a + j, b + j, b, r, words);
+        if (j == words) {
+            start(out, a, b, b + j, r, words);
+        } else {
+            lpqc_row_cross(out, a, b + j, r, words);
+        }
+    }
+    add_cross_terms(m, out, a, b, words, SIZE_MAX, end);
 }
 
 HOT void lpqc_mask_and(masker *m, word *out, const word *a, const word *b) {
-    multiply(m, lpqc_row_and, out, a, b);
+    multiply(m, lpqc_row_and_cross, out, a, b);
 }
 
 /* a | b = a ^ b ^ ab, so it has the same cross terms. */
 HOT void lpqc_mask_or(masker *m, word *out, const word *a, const word *b) {
-    multiply(m, lpqc_row_or, out, a, b);
+    multiply(m, lpqc_row_or_cross, out, a, b);
 }
 
 HOT void lpqc_mask_refresh(masker *m, word *x) {
@@ -118,7 +122,8 @@ HOT void lpqc_mask_at_least(masker *m, word *out, const word *x, uint32_t bits, 
     }
     for (; j < bits; j++) {
         word *const next = (bits - j) & 1 ? out : spare;
-        multiply(m, bound >> j & 1 ? lpqc_row_and : lpqc_row_or, next, x + j * pitch, verdict);
+        multiply(m, bound >> j & 1 ? lpqc_row_and_cross : lpqc_row_or_cross, next, x + j * pitch,
+                 verdict);
         verdict = next;
     }
     m->top = spare;
@@ -177,14 +182,22 @@ static void add_neighbours(masker *m, word *x, uint32_t bits, size_t first, size
     const size_t words = m->words, pitch = mask_pitch(m);
     word *const room = mask_take_bits(m, 2), *carry = room, *next = room + pitch;
     memset(carry + first, 0, (end - first) * sizeof(word));
-    for (; bits != 0; x += pitch) {
-        for (size_t at = first; at != end; at += words) {
-            lpqc_row_half_add(x + at, next + at, carry + at, words);
+    for (; bits > 1; bits--, x += pitch) {
+        for (size_t j = first + words; j != end; j += words) {
+            const word *const r = mask_random_row(m), *const other = (j < middle ? carry : x) + j;
+            (j < middle ? lpqc_row_sum_cross : lpqc_row_carry_cross)(next + j, carry + j, x + j,
+                                                                     carry + first, r, words);
+            if (j == first + words) {
+                lpqc_row_sum_cross(next + first, carry + first, x + first, other, r, words);
+            } else {
+                lpqc_row_cross(next + first, x + first, other, r, words);
+            }
         }
-        if (--bits != 0) {
-            add_cross_terms(m, next, x, carry, first, middle, end);
-        }
+        add_cross_terms(m, next, x, carry, first + words, middle, end);
         swap(&carry, &next);
+    }
+    for (size_t at = first; at != end; at += words) {
+        lpqc_row_xor(x + at, x + at, carry + at, words);
     }
     m->top = room;
 }
@@ -238,7 +251,6 @@ uint32_t lpqc_mask_any(masker *m, const word *x) {
         swap(&any, &next);
     }
     lpqc_mask_open(m, any);
-    lpqc_mask_evict();
     m->words = words;
     m->top = part;
     return declassified(any[0] & 1);

@@ -13,16 +13,10 @@
 
 #define MOST_SHARES (LPQC_MASKED_MAX_ORDER + 1U)
 #define MASK_SEED_LEN ((size_t)32)
+typedef uint8_t mask_seed[MASK_SEED_LEN];
 
 /* Sixteen blocks of SHAKE128, and a whole number of rows of any ring. */
 #define POOL_WORDS ((size_t)672)
-
-/* Masked bits start with a cache line, so that a refill's first word is not one that a row
- * operation stores last: the bus would go from one share to another. Masks lie two words off, so
- * that in the cache none takes the place of the word that it masks. */
-#define LINE_WORDS ((size_t)8)
-#define POOL_SKEW ((size_t)2)
-#define MASK_SLACK_WORDS (LINE_WORDS - 1 + POOL_SKEW)
 
 /* Gadgets overwrite three slots. lpqc_mask_to_arithmetic also takes one for each share. */
 #define GADGET_POLYS 3U
@@ -34,8 +28,9 @@ typedef struct {
     /* 0 for shares modulo the ring's prime. Else they are modulo 2^power, for a power of at most
      * CRT_BITS, and a slot holds any number that is congruent to a share (math/crt.h). */
     uint32_t power;
-    /* Share i of a fresh secret comes from seed i alone. */
-    uint8_t seeds[MOST_SHARES][MASK_SEED_LEN];
+
+    /* The caller fills these afterwards. Share i of a fresh secret comes from seed i alone. */
+    mask_seed *seeds;
 
     uint32_t words;               /* in a row */
     uint32_t bits;                /* in a packed share */
@@ -46,8 +41,12 @@ typedef struct {
     word *top, *limit;            /* the memory that is left, which begins at pool_end */
 } masker;
 
-/* After the slack, the first `pool_words` of the memory, at least a row, hold masks. The ring's n
- * is at least 32 ROW_STEP. */
+INLINE size_t mask_seed_words(uint32_t shares) {
+    return shares * sizeof(mask_seed) / sizeof(word);
+}
+
+/* The memory holds the seeds, then `pool_words` of masks, at least a row, and then the shares. So
+ * it should not be cached (math/masking/uncached.h). The ring's n is at least 32 ROW_STEP. */
 void lpqc_mask_start(masker *m, word *memory, size_t words, size_t pool_words);
 
 /* Takes memory, until m->top is put back. Too little fails the call, with memory that is in use. */
@@ -79,14 +78,9 @@ void lpqc_mask_start_masks(const masker *m, uint32_t share, uint32_t nonce);
 
 void lpqc_mask_refill(masker *m);
 
-/* Pushes shares out of the data cache, once the CPU has finished with them. An access that misses
- * still reads what lies in its place there, so two in turn could read two shares. A flush would
- * leave the data. It does nothing on a CPU other than VexRiscv. */
-void lpqc_mask_evict(void);
-
 /* A fresh row of masks, until the next. It may restart the sponge, and sync, which drops flags. */
 INLINE const word *mask_random_row(masker *m) {
-    if ((size_t)(m->pool_end - m->next) < m->words + POOL_SKEW) {
+    if ((size_t)(m->pool_end - m->next) < m->words) {
         lpqc_mask_refill(m);
     }
     const word *const row = m->next;

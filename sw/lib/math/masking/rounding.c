@@ -33,7 +33,6 @@ static slicing fraction(const masker *m, uint32_t multiple, uint32_t bits) {
 static void add_failures(masker *m, word *bad, const word *failed, word *spare) {
     lpqc_mask_or(m, spare, bad, failed);
     lpqc_mask_copy(m, bad, spare, 1);
-    lpqc_mask_evict();
 }
 
 /* Moved up by bound - 1, the good values are those below 2 bound - 1. Modulo reach + bound or more,

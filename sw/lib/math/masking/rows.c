@@ -1,5 +1,6 @@
 #include "math/masking/rows.h"
 
+#ifndef ROWS_IN_ASSEMBLY
 #if defined(__riscv) && defined(__has_attribute)
 #if __has_attribute(zero_call_used_regs)
 #define PRIMITIVE HOT NOINLINE __attribute__((zero_call_used_regs("used-gpr")))
@@ -50,7 +51,7 @@ PRIMITIVE void lpqc_row_flip(word *out, const word *a, uint32_t constant, size_t
     } while (a != end);
 }
 
-PRIMITIVE void lpqc_row_half_add(word *x, word *next, const word *carry, size_t words) {
+PRIMITIVE static void half_add(word *x, word *next, const word *carry, size_t words) {
     const word *const end = x + words;
     do {
         uint32_t a[4], c[4];
@@ -62,45 +63,6 @@ PRIMITIVE void lpqc_row_half_add(word *x, word *next, const word *carry, size_t 
     } while (x != end);
 }
 
-#if defined(__riscv) && __riscv_xlen == 32 && !defined(__riscv_32e)
-/* VexRiscv also computes on instructions that it then drops, so their order and place matter:
- * - After a miss in the data cache they run on operands that were not forwarded. So b is masked
- *   before a or out is loaded.
- * - During a miss in the instruction cache, stale ones read any two registers in turn. Between the
- *   two ANDs of a word, such a pair would give a & b. So the ANDs start a cache line.
- * The fillers take the cycles in which the CPU waits for b. */
-__asm__(".macro cross_two at, filler_1, filler_2\n"
-        "    lw t0, \\at(a3); lw t1, \\at + 4(a3)\n"
-        "    lw t2, \\at(a2); lw t3, \\at + 4(a2)\n"
-        "    \\filler_1; \\filler_2\n"
-        "    xor t2, t2, t0; xor t3, t3, t1\n"
-        "    lw t4, \\at(a1); lw t5, \\at + 4(a1)\n"
-        "    lw a5, \\at(a0); lw a6, \\at + 4(a0)\n"
-        "    not t6, t4; not a7, t5\n"
-        "    .balign 32\n"
-        "    and t2, t2, t4; and t3, t3, t5\n"
-        "    and t0, t0, t6; and t1, t1, a7\n"
-        "    xor t2, t2, t0; xor t3, t3, t1\n"
-        "    xor a5, a5, t2; xor a6, a6, t3\n"
-        "    sw a5, \\at(a0); sw a6, \\at + 4(a0)\n"
-        ".endm\n"
-        ".pushsection .text.hot.lpqc_row_cross, \"ax\", @progbits\n"
-        ".option push; .option norvc; .option norelax\n"
-        ".balign 32\n"
-        ".globl lpqc_row_cross; .type lpqc_row_cross, @function\n"
-        "lpqc_row_cross:\n"
-        "    slli a4, a4, 2; add a4, a4, a1\n"
-        "1:  cross_two 0, nop, nop\n"
-        "    cross_two 8, \"addi a3, a3, 16\", \"addi a2, a2, 16\"\n"
-        "    addi a1, a1, 16; addi a0, a0, 16\n"
-        "    bne a1, a4, 1b\n"
-        "    .irp used, t0, t1, t2, t3, t4, t5, t6, a5, a6, a7\n"
-        "    li \\used, 0\n"
-        "    .endr\n"
-        "    ret\n"
-        ".size lpqc_row_cross, . - lpqc_row_cross\n"
-        ".option pop; .popsection; .purgem cross_two\n");
-#else
 INLINE void cross_two(word *out, const word *a, const word *b, const word *r) {
     uint32_t x[2], y[2], mask[2], sum[2];
     EACH_OF_2(mask[i] = held(r[i]));
@@ -124,7 +86,30 @@ PRIMITIVE void lpqc_row_cross(word *out, const word *a, const word *b, const wor
         out += ROW_STEP, a += ROW_STEP, b += ROW_STEP, r += ROW_STEP;
     } while (a != end);
 }
-#endif
+
+void lpqc_row_and_cross(word *out, const word *a, const word *b, const word *other, const word *r,
+                        size_t words) {
+    lpqc_row_and(out, a, b, words);
+    lpqc_row_cross(out, a, other, r, words);
+}
+
+void lpqc_row_or_cross(word *out, const word *a, const word *b, const word *other, const word *r,
+                       size_t words) {
+    lpqc_row_or(out, a, b, words);
+    lpqc_row_cross(out, a, other, r, words);
+}
+
+void lpqc_row_carry_cross(word *next, const word *carry, word *x, const word *other, const word *r,
+                          size_t words) {
+    half_add(x, next, carry, words);
+    lpqc_row_cross(next, carry, other, r, words);
+}
+
+void lpqc_row_sum_cross(word *next, const word *carry, word *x, const word *other, const word *r,
+                        size_t words) {
+    half_add(x, next, carry, words);
+    lpqc_row_cross(next, x, other, r, words);
+}
 
 PRIMITIVE void lpqc_row_rotate(word *out, const word *a, uint32_t distance, size_t words) {
     const uint32_t right = distance & 31, left = (32 - right) & 31;
@@ -134,3 +119,4 @@ PRIMITIVE void lpqc_row_rotate(word *out, const word *a, uint32_t distance, size
         EACH_OF_4(out[at + i] = held(x[i] >> right | x[i] << left));
     }
 }
+#endif

@@ -34,7 +34,6 @@ void lpqc_mask_uniform(masker *m, uint8_t *out, uint32_t bits) {
     lpqc_mask_slice(m, sum, (mask_source){uniform_share, &state}, 0,
                     &(const slicing){width, 1, {0, 1, 0, 0}, 0}, 1);
     lpqc_mask_sum_shares(m, sum, width);
-    lpqc_mask_evict();
     lpqc_mask_to_arithmetic(m, out, sum + bits * mask_pitch(m), width - bits, bits);
     m->top = sum;
 }

@@ -7,7 +7,7 @@ of those are always compared with that model's.
 import ctypes
 import pickle
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from ctypes import c_char_p, c_size_t, c_uint32, c_void_p
 from functools import cache
 from pathlib import Path
@@ -101,9 +101,14 @@ def _model(engine: bool) -> tuple[ctypes.CDLL, _Edge]:
 
 
 class Tracer:
-    """A SoC that has loaded `image`. A channel sums a unit's signals, or with `detail` is one."""
+    """A SoC that has loaded `image`. A channel sums a unit's signals, or with `detail` is one.
 
-    def __init__(self, image: bytes, *, engine: bool, detail: bool = False) -> None:
+    It watches all the probes, unless `only` names some.
+    """
+
+    def __init__(
+        self, image: bytes, *, engine: bool, detail: bool = False, only: Sequence[probes.Probe] = ()
+    ) -> None:
         self._code, self._edge = _model(engine)
         self._handle = c_void_p(self._code.tracer_open())
         weakref.finalize(self, self._code.tracer_close, self._handle)
@@ -115,7 +120,7 @@ class Tracer:
         self._slots: Words | None = None
         self._watched: list[tuple[int, probes.Probe]] = []
         indices: dict[str, int] = {}
-        for probe in probes.probes(engine):
+        for probe in only or probes.probes(engine):
             index = indices.setdefault(probe.title if detail else probe.unit, len(indices))
             scope = f"TOP.soc.{probe.instance}".rstrip(".")
             names = (name and name.encode() for name in (scope, probe.name, probe.address))
