@@ -1,4 +1,4 @@
-"""Scripts for the operations on parts of 16-bit slots: views, inner products, runs and orders."""
+"""Scripts for operations on parts of slots or on several: views, inner products, runs, orders."""
 
 import hashlib
 from random import Random
@@ -37,6 +37,23 @@ def inner_products():
         script.do("view_close")
         script.expect_poly(0, expected, "the sums, and the pieces behind them")
         yield script
+
+
+def rows_of_ml_dsa():
+    ring, random = RINGS["ml_dsa"], Random(1)
+    polys = [uniform(ring, random) for _ in range(9)]
+    script = Script(ring, "rows of ML-DSA", polys=17)
+    for slot, poly in enumerate(polys):
+        script.load(slot, poly)
+    for slot in range(1, 9):
+        script.do("prepare", 8 + slot, slot)
+    expected = polys[0]
+    for terms, mode in (8, ADD), (5, SUBTRACT), (1, ADD), (4, SET):
+        script.do("dot", 0, 1, 9, mode, length=terms)
+        sums = [sum(poly[i] ** 2 for poly in polys[1 : 1 + terms]) for i in range(ring.n)]
+        expected = combine(expected, sums, mode, ring)
+        script.expect_poly(0, expected, f"{terms} terms")
+    yield script
 
 
 def runs():
@@ -128,5 +145,6 @@ def seed_copies():
 
 
 def scripts():
-    cases = inner_products, runs, sums_beyond_q, ordered_transforms, planes, seed_copies
+    cases = inner_products, rows_of_ml_dsa, runs, sums_beyond_q
+    cases += ordered_transforms, planes, seed_copies
     return [script for case in cases for script in case()]

@@ -43,12 +43,14 @@ static NOINLINE void count_rows_of_two(uint32_t counts[4], const uint32_t *sampl
     STAGE(sums, counts[i]);
     STAGE(low, samples[i]);
     STAGE(high, samples[4 + i]);
-    for (const uint32_t *const end = rows + 4 * pairs; rows != end; rows += 4) {
+    const uint32_t *const end = rows + 4 * pairs;
+    do { /* At -Os a `for` would take two jumps in each turn. */
         uint32_t limbs[4];
         STAGE(limbs, rows[i]);
         STAGE(sums, sums[i] + is_less(high[i], limbs[2] + is_less(low[i], limbs[0])));
         STAGE(sums, sums[i] + is_less(high[i], limbs[3] + is_less(low[i], limbs[1])));
-    }
+        rows += 4;
+    } while (rows != end);
     EACH_OF_4(counts[i] = sums[i]);
 }
 
@@ -73,7 +75,7 @@ static void sample(int16_t *out, size_t count, const lpqc_gaussian *table, const
             EACH_OF_4(v[i] = ~from[i * step] & limb.mask);
             /* The shorter rows are zero here, so they lie above V only if it is too. */
             EACH_OF_4(counts[i] &= 0U - is_less(v[i], 1));
-            if (width == 2) {
+            if (width == 2 && limb.pairs != 0) {
                 count_rows_of_two(counts, samples, rows, limb.pairs);
             } else {
                 count_rows(counts, samples, rows, width, limb.pairs);

@@ -76,7 +76,8 @@ INLINE void poly_add_scaled(lpqc_context *ctx, poly dst, poly a, poly b, uint32_
 }
 
 /* poly_mac for the sum of (a + i) * (b + i) over 1 to 16 terms for q < 2^14, or over 1 to 4 for
- * 2^29 <= q < 2^31. The ring has no pairs, and dst is none of these slots. */
+ * 2^29 <= q < 2^31, or over 1 to 8 for 2^14 <= q < 2^23 and n = 256. The ring has no pairs, and dst
+ * is none of these slots. */
 DECLARE_FUSED(dot, poly dst, poly a, factor b, uint32_t terms, uint32_t mode);
 INLINE void poly_dot(lpqc_context *ctx, poly dst, poly a, factor b, uint32_t terms, uint32_t mode) {
     FUSED(ctx, dot)(ctx, dst, a, b, terms, mode);

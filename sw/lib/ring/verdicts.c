@@ -10,8 +10,9 @@ uint32_t lpqc_difference(const uint8_t *a, const uint8_t *b, size_t len) {
     const uint8_t *const end = a + len;
     uint32_t bits = 0;
     if (is_aligned(a) && is_aligned(b)) {
-        for (const uint8_t *const stop = end - (len & 3); a != stop; a += 4, b += 4) {
-            bits = opaque(bits | (*(const word *)a ^ *(const word *)b));
+        for (const uint8_t *const stop = end - (len & 7); a != stop; a += 8, b += 8) {
+            const word *const x = (const word *)a, *const y = (const word *)b;
+            bits = opaque(bits | (x[0] ^ y[0]) | (x[1] ^ y[1]));
         }
     }
     while (a != end) {

@@ -231,28 +231,54 @@ routine lpqc_m4_pairs_prepare
     pop {r4-r11, pc}
 end_routine lpqc_m4_pairs_prepare
 
-/* (y0 + y1 X)(z0 + z1 X) = y0 z0 + y1 gamma z1 + (y0 z1 + y1 z0) X. t is q^2, which keeps each sum
- * from going negative. */
-.macro multiply_pair y, z, twisted
-    smladx \twisted, \y, \twisted, t
-    smladx \y, \y, \z, t
+/* (y0 + y1 X)(z0 + z1 X) = y0 z0 + y1 gamma z1 + (y0 z1 + y1 z0) X. Each sum starts from q^2 or more,
+ * which keeps it from going negative. */
+.macro multiply_pair y, z, twisted, low, high
+    smladx \twisted, \y, \twisted, \low
+    smladx \y, \y, \z, \high
     reduce \twisted, \y, \z
+.endm
+
+/* Only a subtraction needs qq. For an addition, r12 is the factor for 1: the old value joins the sum
+ * as a product with that, and one reduction serves both. */
+.macro mac_pair mode, y, z, twisted, old, spare
+    .ifc \mode, add
+    smlabb \spare, \old, r12, t
+    smlatb \old, \old, r12, t
+    multiply_pair \y, \z, \twisted, \spare, \old
+    .else
+    multiply_pair \y, \z, \twisted, t, t
+    accumulate \mode, \y, \old
+    .endif
 .endm
 
 .macro mac_pairs mode
     mul t, q, q
+    .ifc \mode, add
+    ldr r12, [r9, #AT_R]
+    sub r12, q, r12
+    .endif
     .balign 4
-1:  .rept 2
+1:
+    .ifc \mode, set
+    .rept 2
     ldr.w r8, [right, #SECOND_SLOT]
     ldr.w r9, [right, #SECOND_SLOT + 4]
     load_twos left, r4, r5, right, r6, r7
-    multiply_pair r4, r6, r8
-    multiply_pair r5, r7, r9
-    load_old \mode, r8, r9
-    accumulate \mode, r4, r8
-    accumulate \mode, r5, r9
+    mac_pair set, r4, r6, r8
+    mac_pair set, r5, r7, r9
     store_two dst, r4, r5
     .endr
+    .else
+    .rept 8
+    ldr.w r8, [right, #SECOND_SLOT]
+    ldr.w r9, [dst]
+    ldr.w r4, [left], #4
+    ldr.w r6, [right], #4
+    mac_pair \mode, r4, r6, r8, r9, r5
+    str.w r4, [dst], #4
+    .endr
+    .endif
     repeat_to_end 1b
 .endm
 

@@ -27,6 +27,18 @@ t     .req lr
     eor even, even, t, ror #8 - \distance
 .endm
 
+routine lpqc_m4_clear_lanes
+    movs r1, #0
+    movs r2, #0
+    movs r3, #0
+    mov r12, #0
+    .rept 12
+    stm lanes!, {r1-r3, r12}
+    .endr
+    stm lanes!, {r1, r2}
+    bx lr
+end_routine lpqc_m4_clear_lanes
+
 routine lpqc_m4_add_lanes
     push {r4-r8, lr}
     begin

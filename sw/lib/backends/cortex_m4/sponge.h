@@ -12,6 +12,8 @@
 /* It leaves a few words of the state on the stack. */
 void lpqc_m4_keccak_f(uint64_t lanes[25]);
 
+void lpqc_m4_clear_lanes(uint64_t lanes[25]);
+
 /* For each lane, how far to the right its halves turn on their way in, and on their way out. */
 extern const uint8_t lpqc_m4_turns_in[25][2], lpqc_m4_turns_out[25][2];
 
@@ -39,10 +41,13 @@ INLINE void read_lanes(const uint64_t *lanes, size_t at, void *out, size_t len) 
     lpqc_m4_read_lanes(lanes + at / LANE_LEN, out, len, lpqc_m4_turns_out[at / LANE_LEN]);
 }
 
-INLINE void add_byte(uint64_t *lanes, size_t at, uint8_t byte) {
-    _Alignas(word) uint8_t lane[LANE_LEN] = {0};
-    lane[at & (LANE_LEN - 1)] = byte;
-    add_lanes(lanes, at, lane, LANE_LEN);
+INLINE void clear_lanes(uint64_t *lanes) {
+    lpqc_m4_clear_lanes(lanes);
+}
+
+/* Bit 63 is the top bit of the odd half, which starts a byte to the left. */
+INLINE void flip_top_bit(uint64_t *lanes, size_t lane) {
+    ((word *)&lanes[lane])[1] ^= 1U << ((7U - lpqc_m4_turns_in[lane][1]) & 31);
 }
 
 INLINE void add_bytes(uint64_t *lanes, size_t at, const uint8_t *in, size_t len) {
@@ -75,6 +80,13 @@ INLINE void read_bytes(const uint64_t *lanes, size_t at, uint8_t *out, size_t le
             *out++ = lane[at++ & (LANE_LEN - 1)];
         } while (at != end && (at & (LANE_LEN - 1)) != 0);
     }
+}
+
+/* For an `at` and a `len` that are multiples of READ_ALIGNMENT. */
+#define READ_ALIGNMENT LANE_LEN
+INLINE const word *read_words(const uint64_t *lanes, size_t at, uint32_t *buffer, size_t len) {
+    read_lanes(lanes, at, buffer, len);
+    return buffer;
 }
 
 #endif

@@ -65,13 +65,13 @@ static void sync(lpqc_context *ctx, int last) {
 static void absorb(lpqc_context *ctx, uint32_t how, const uint8_t *in, size_t len, uint32_t tail) {
     lpqc_sponge_ *const sponge = sponge_of(ctx);
     if (how & SPONGE_START) {
-        memset(sponge, 0, sizeof *sponge);
-        sponge->rate_ = sponge_rate_bytes(how);
+        lpqc_sponge_start(sponge, sponge_rate_bytes(how));
     }
     lpqc_sponge_absorb(sponge, in, len);
-    lpqc_sponge_absorb(sponge, (const uint8_t *)&tail, sponge_tail_bytes(how));
     if (how & SPONGE_FINISH) {
-        lpqc_sponge_finish(sponge, sponge_suffix(how));
+        lpqc_sponge_finish(sponge, tail, sponge_tail_bytes(how), sponge_suffix(how));
+    } else {
+        lpqc_sponge_absorb(sponge, (const uint8_t *)&tail, sponge_tail_bytes(how));
     }
 }
 

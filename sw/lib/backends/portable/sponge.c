@@ -4,7 +4,12 @@
 
 #include "backends/cortex_m4/sponge.h"
 
+/* The state in plain lanes. backends/cortex_m4/sponge.h has the same steps for its own form. */
 #ifndef LPQC_CORTEX_M4
+INLINE void clear_lanes(uint64_t *lanes) {
+    memset(lanes, 0, 25 * sizeof *lanes);
+}
+
 static void add_bytes(uint64_t *lanes, size_t at, const uint8_t *in, size_t len) {
     uint8_t *state = (uint8_t *)lanes + at;
     const uint8_t *const end = in + len;
@@ -21,14 +26,27 @@ static void add_bytes(uint64_t *lanes, size_t at, const uint8_t *in, size_t len)
     }
 }
 
-INLINE void add_byte(uint64_t *lanes, size_t at, uint8_t byte) {
-    ((uint8_t *)lanes)[at] ^= byte;
+INLINE void flip_top_bit(uint64_t *lanes, size_t lane) {
+    ((uint8_t *)&lanes[lane])[7] ^= 0x80;
 }
 
 INLINE void read_bytes(const uint64_t *lanes, size_t at, uint8_t *out, size_t len) {
     memcpy(out, (const uint8_t *)lanes + at, len);
 }
+
+INLINE const word *read_words(const uint64_t *lanes, size_t at, uint32_t *buffer, size_t len) {
+    (void)buffer, (void)len;
+    return (const word *)lanes + at / sizeof(word);
+}
+
+#define READ_ALIGNMENT sizeof(word)
 #endif
+
+void lpqc_sponge_start(lpqc_sponge_ *sponge, uint32_t rate) {
+    clear_lanes(sponge->lanes_);
+    sponge->rate_ = rate;
+    sponge->position_ = 0;
+}
 
 INLINE size_t refill(lpqc_sponge_ *sponge) {
     if (sponge->position_ == sponge->rate_) {
@@ -52,11 +70,12 @@ void lpqc_sponge_absorb(lpqc_sponge_ *sponge, const uint8_t *in, size_t len) {
     }
 }
 
-void lpqc_sponge_finish(lpqc_sponge_ *sponge, uint8_t suffix) {
-    (void)refill(sponge);
+void lpqc_sponge_finish(lpqc_sponge_ *sponge, uint32_t tail, size_t tail_len, uint8_t suffix) {
+    uint32_t last[2] = {tail, 0};
+    ((uint8_t *)last)[tail_len] = suffix;
+    lpqc_sponge_absorb(sponge, (const uint8_t *)last, tail_len + 1);
     if (suffix != 0) {
-        add_byte(sponge->lanes_, sponge->position_, suffix);
-        add_byte(sponge->lanes_, sponge->rate_ - 1, 0x80);
+        flip_top_bit(sponge->lanes_, sponge->rate_ / sizeof(uint64_t) - 1);
     }
     sponge->position_ = sponge->rate_;
 }
@@ -72,13 +91,11 @@ void lpqc_sponge_squeeze(lpqc_sponge_ *sponge, uint8_t *out, size_t len) {
 }
 
 const word *lpqc_sponge_take(lpqc_sponge_ *sponge, uint32_t *buffer, size_t len) {
-#ifndef LPQC_CORTEX_M4
-    if (len <= refill(sponge) && ((sponge->position_ | len) & (sizeof(word) - 1)) == 0) {
-        const uint8_t *const next = (const uint8_t *)sponge->lanes_ + sponge->position_;
+    const size_t left = refill(sponge), at = sponge->position_;
+    if (len <= left && ((at | len) & (READ_ALIGNMENT - 1)) == 0) {
         sponge->position_ += (uint32_t)len;
-        return (const word *)next;
+        return read_words(sponge->lanes_, at, buffer, len);
     }
-#endif
     buffer[(len - 1) / sizeof(word)] = 0;
     lpqc_sponge_squeeze(sponge, (uint8_t *)buffer, len);
     return buffer;

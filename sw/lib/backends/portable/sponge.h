@@ -8,13 +8,16 @@
 #include "base/words.h"
 #include "ring/ring.h"
 
+void lpqc_sponge_start(lpqc_sponge_ *sponge, uint32_t rate);
+
 /* Permutes if the block is used up. Returns how many bytes it then has left. */
 size_t lpqc_sponge_refill(lpqc_sponge_ *sponge);
 
 void lpqc_sponge_absorb(lpqc_sponge_ *sponge, const uint8_t *in, size_t len);
 
-/* A suffix of 0 pads with zeros alone. */
-void lpqc_sponge_finish(lpqc_sponge_ *sponge, uint8_t suffix);
+/* Absorbs the low `tail_len` <= 4 bytes of `tail`, and pads. A suffix of 0 pads with zeros alone.
+ */
+void lpqc_sponge_finish(lpqc_sponge_ *sponge, uint32_t tail, size_t tail_len, uint8_t suffix);
 
 void lpqc_sponge_squeeze(lpqc_sponge_ *sponge, uint8_t *out, size_t len);
 
