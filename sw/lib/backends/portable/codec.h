@@ -24,7 +24,7 @@ void lpqc_encode(const lpqc_ring *ring, word *out, const poly_format *format, co
                  size_t count);
 
 /* Between fields and values (fields.c). Unpacking may round `count` up to a multiple of 4. Packing
- * takes the low bits of each value, and they fill whole words. */
+ * takes the low bits of each value, and `count` is a multiple of 32. */
 void lpqc_unpack(uint32_t *values, size_t count, const word *in, uint32_t bits, uint32_t stride);
 void lpqc_pack(word *out, const uint32_t *values, size_t count, uint32_t bits);
 
@@ -71,6 +71,9 @@ hot_decoder lpqc_binomial_4, lpqc_binomial_6, lpqc_binomial_16;
 void lpqc_uniform_12(uint16_t *dst, size_t count, lpqc_sponge_ *sponge, uint32_t bound);
 void lpqc_uniform_24(uint32_t *dst, size_t count, lpqc_sponge_ *sponge, uint32_t bound,
                      uint32_t bits);
+
+/* FORMAT_REJECT with 4 bits, from an aligned position. It writes the fields as they are. */
+void lpqc_uniform_4(uint32_t *dst, size_t count, lpqc_sponge_ *sponge, uint32_t bound);
 
 /* FORMAT_REJECT with 16 bits and an offset, modulo 2^16, from an even position. */
 void lpqc_uniform_16(uint16_t *dst, size_t count, lpqc_sponge_ *sponge, uint32_t bound,

@@ -129,6 +129,10 @@ static int sample_uniform(const lpqc_ring *ring, void *dst, const poly_format *f
     } else if (ring->q == VIEW_WORDS && format->layout == (FORMAT_PACKED(16) | FORMAT_REJECT) &&
                is_narrow(ring) && format->rounding == NULL && (sponge->position_ & 1) == 0) {
         lpqc_uniform_16(dst, ring->n, sponge, format->bound, format->offset);
+    } else if (FAVOURS_SPEED && !is_narrow(ring) && (sponge->position_ & 3) == 0 &&
+               format->layout == (FORMAT_PACKED(4) | FORMAT_REJECT | FORMAT_NEGATE)) {
+        lpqc_uniform_4(dst, ring->n, sponge, format->bound);
+        interpret(dst, ring->n, format, ring->q);
     } else {
         return 0;
     }

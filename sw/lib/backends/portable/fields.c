@@ -92,8 +92,36 @@ INLINE void pack_by(word *out, const uint32_t *values, size_t count, uint32_t bi
     } while (values != end);
 }
 
+/* Adds fields `first` to `first` + 3 to the words, where every shift is a constant. */
+INLINE void pack_four(uint32_t words[4], const uint32_t *values, const size_t bits,
+                      const size_t first) {
+#define AT ((first + i) * bits)
+    uint32_t x[4], low[4];
+    STAGE(x, values[first + i]);
+    STAGE(x, x[i] & low_bits((uint32_t)bits));
+    STAGE(low, x[i] << AT % 32);
+    EACH_OF_4(words[AT / 32] |= low[i]);
+    EACH_OF_4(words[AT / 32 + 1] |= AT % 32 + bits > 32 ? x[i] >> (32 - AT % 32) % 32 : 0);
+#undef AT
+}
+
+/* Sixteen fields fill at most three whole words. */
+INLINE void pack_fixed(word *out, const uint32_t *values, size_t count, const size_t bits) {
+    const uint32_t *const end = values + count;
+    do {
+        uint32_t words[4] = {0};
+        EACH_OF_4(pack_four(words, values, bits, 4 * i));
+        EACH_OF_4(if (i < bits / 2) { out[i] = words[i]; });
+        out += bits / 2, values += 16;
+    } while (values != end);
+}
+
 void lpqc_pack(word *out, const uint32_t *values, size_t count, uint32_t bits) {
-    if (FAVOURS_SPEED && bits <= 8) {
+    if (FAVOURS_SPEED && bits == 4) {
+        pack_fixed(out, values, count, 4);
+    } else if (FAVOURS_SPEED && bits == 6) {
+        pack_fixed(out, values, count, 6);
+    } else if (FAVOURS_SPEED && bits <= 8) {
         pack_by(out, values, count, bits, 4);
     } else if (FAVOURS_SPEED && bits <= 16) {
         pack_by(out, values, count, bits, 2);

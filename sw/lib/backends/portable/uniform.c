@@ -77,6 +77,30 @@ void lpqc_uniform_24(uint32_t *dst, size_t count, lpqc_sponge_ *sponge, uint32_t
     uniform((uint8_t *)dst, count, sponge, bound, low_bits(bits), 0);
 }
 
+void lpqc_uniform_4(uint32_t *dst, size_t count, lpqc_sponge_ *sponge, uint32_t bound) {
+    uint8_t *next = (uint8_t *)dst;
+    const uint8_t *const end = (const uint8_t *)(dst + count);
+    uint32_t buffer[MOST_LEN / sizeof(word)];
+    while (next != end) {
+        /* Two candidates for each that is wanted, in whole lanes. */
+        const size_t wanted = ((size_t)(end - next) / sizeof *dst + 7) & ~(size_t)7;
+        const size_t left = lpqc_sponge_refill(sponge), len = wanted < left ? wanted : left;
+        const word *in = lpqc_sponge_take(sponge, buffer, len);
+        const word *const stop = in + len / sizeof(word);
+        for (; in != stop && (size_t)(end - next) >= 8 * sizeof *dst; in++) {
+            uint32_t x[8];
+            const uint32_t fields = *in;
+            STAGE(x, fields >> 4 * i);
+            STAGE(x + 4, fields >> (16 + 4 * i));
+            EACH_OF_4(next = keep_if_below(next, x[i] & 15, bound, 0));
+            EACH_OF_4(next = keep_if_below(next, x[4 + i] & 15, bound, 0));
+        }
+        for (size_t at = 0; in + at / 32 != stop && next != end; at += 4) {
+            next = keep_if_below(next, in[at / 32] >> at % 32 & 15, bound, 0);
+        }
+    }
+}
+
 void lpqc_uniform_16(uint16_t *dst, size_t count, lpqc_sponge_ *sponge, uint32_t bound,
                      uint32_t offset) {
     const uint16_t *const end = dst + count;

@@ -41,16 +41,18 @@ static void commit(lpqc_context *ctx, const signer *state, uint8_t *signature) {
         poly_ntt(ctx, state->y_hat + j, state->y + j);
         poly_prepare(ctx, state->y_hat + j, state->y_hat + j);
     }
-    for (uint32_t entry = 0, i = 0; i < params->k; i++) {
+    for (uint32_t i = 0; i < params->k; i++) {
         const poly w = state->w + i;
-        for (uint32_t j = 0; j < params->l; j++, entry++) {
-            const uint32_t mode = j == 0 ? POLY_SET : POLY_ADD;
-            if (entry < state->kept) {
-                poly_mac(ctx, w, state->matrix + entry, state->y_hat + j, mode);
-            } else {
-                start_matrix_entry(ctx, state->rho, i, j);
-                poly_mac_decoded(ctx, w, &lpqc_ml_dsa_uniform, SPONGE, state->y_hat + j, mode);
-            }
+        const uint32_t before = i * params->l,
+                       left = state->kept > before ? state->kept - before : 0;
+        const uint32_t kept = left < params->l ? left : params->l;
+        if (kept != 0) {
+            poly_dot(ctx, w, state->matrix + before, state->y_hat, kept, POLY_SET);
+        }
+        for (uint32_t j = kept; j < params->l; j++) {
+            start_matrix_entry(ctx, state->rho, i, j);
+            poly_mac_decoded(ctx, w, &lpqc_ml_dsa_uniform, SPONGE, state->y_hat + j,
+                             j == 0 ? POLY_SET : POLY_ADD);
         }
         poly_intt(ctx, w, w);
     }
