@@ -34,6 +34,7 @@ package litepqc_interface_pkg;
   localparam logic [5:0] OpSqueeze = 9;
   localparam logic [5:0] OpLoad = 10;
   localparam logic [5:0] OpStore = 11;
+  localparam logic [5:0] OpBlank = 12;
   localparam logic [5:0] OpDecode = 16;
   localparam logic [5:0] OpSample = 17;
   localparam logic [5:0] OpEncode = 18;
@@ -133,6 +134,12 @@ package litepqc_interface_pkg;
   typedef struct packed {
     logic [31:0] address;
   } store_operands_t;
+
+  typedef struct packed {
+    logic [1:0] flag;
+    logic [31:0] address;
+    logic [31:0] length;
+  } blank_operands_t;
 
   typedef struct packed {
     logic negate;
@@ -321,6 +328,7 @@ package litepqc_interface_pkg;
     squeeze_operands_t as_squeeze;
     load_operands_t as_load;
     store_operands_t as_store;
+    blank_operands_t as_blank;
     decode_operands_t as_decode;
     sample_operands_t as_sample;
     encode_operands_t as_encode;
@@ -349,6 +357,7 @@ package litepqc_interface_pkg;
     op.as_squeeze = {words[0][8], words[0][15:14], words[1][31:0], words[2][31:0]};
     op.as_load = {words[0][15:11], words[0][25:18], words[1][31:0]};
     op.as_store = {words[1][31:0]};
+    op.as_blank = {words[0][15:14], words[1][31:0], words[2][31:0]};
     op.as_decode = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][10], words[0][11], words[0][12], words[0][13], words[0][15:14], words[0][22:17], words[0][30:25], words[1][9:0], words[1][31:21], words[2][31:0], words[3][31:0], words[4][31:0], words[5][31:0]};
     op.as_sample = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][10], words[0][11], words[0][12], words[0][13], words[0][15:14], words[0][22:17], words[0][30:25], words[1][9:0], words[1][31:21], words[2][31:0], words[3][31:0], words[4][31:0]};
     op.as_encode = {words[0][6], words[0][7], words[0][8], words[0][15:14], words[0][22:17], words[1][19:10], words[1][31:21], words[2][31:0], words[3][31:0]};
@@ -380,6 +389,7 @@ package litepqc_interface_pkg;
       OpSqueeze: return (words & instruction_t'(96'hffff3ec0)) == 0;
       OpLoad: return (words & instruction_t'(64'hfc0307c0)) == 0;
       OpStore: return (words & instruction_t'(64'hffffffc0)) == 0;
+      OpBlank: return (words & instruction_t'(96'hffff3fc0)) == 0;
       OpDecode: return (words & instruction_t'(192'h1ffc0081810000)) == 0;
       OpSample: return (words & instruction_t'(160'h1ffc0081810000)) == 0;
       OpEncode: return (words & instruction_t'(128'h1003ffff813e00)) == 0;
@@ -411,6 +421,7 @@ package litepqc_interface_pkg;
       OpSqueeze: return 3;
       OpLoad: return 2;
       OpStore: return 2;
+      OpBlank: return 3;
       OpDecode: return 6;
       OpSample: return 5;
       OpEncode: return 4;

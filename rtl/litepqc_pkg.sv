@@ -33,13 +33,14 @@ package litepqc_pkg;
   typedef enum logic [1:0] {
     BusRead,
     BusWrite,
-    BusCompare
+    BusCompare,
+    BusBlank
   } bus_mode_e;
 
   typedef struct packed {
     bus_mode_e  mode;
     word_t      address;
-    word_t      length;   // of a read; the others end with their stream
+    word_t      length;   // a write or a comparison ends with its stream instead
     logic [1:0] flag;
   } bus_job_t;
 

@@ -1,4 +1,5 @@
-// The Wishbone master: reads bytes from memory, writes them, or compares them with it.
+// The Wishbone master: reads bytes from memory, writes them, compares them with it, or looks
+// whether they are blank.
 //
 // Requests follow each other with no gap, but the bus is let go after every eighth word so that
 // the CPU can fetch code and queue instructions. While a program runs the CPU has little to do, and
@@ -51,11 +52,14 @@ module litepqc_bus_master
   word_t reply_q;
   logic [4:0] reply_range_q;
   logic got_q;  // reply_q holds a beat
-  logic compared_q;  // reply_q holds a difference
+  logic compared_q;  // reply_q holds a difference, or bytes that may be blank
+  logic zeros_q;  // all bytes so far were 0x00
+  logic ones_q;  // or 0xFF
 
   // reply_q is free by the time of any acknowledge: a request is held back while it is not.
-  logic reading, acknowledged, refused, free;
-  assign reading = mode_q == BusRead;
+  logic reading, streaming, fetched, acknowledged, refused, free;
+  assign reading = mode_q inside {BusRead, BusBlank};
+  assign streaming = mode_q == BusRead;
   assign wbm_stb_o = request_q && !pause_q && (!got_q || read_ready_i);
   assign wbm_cyc_o = wbm_stb_o;
   assign acknowledged = wbm_stb_o && wbm_ack_i;
@@ -73,7 +77,7 @@ module litepqc_bus_master
       write_valid_i && write_ready_o && !failed_q && 3'(write_beat_i.first) != write_beat_i.stop;
   assign range = reading ? {first, ends ? stop : 3'd4} : {write_beat_i.first, write_beat_i.stop};
   assign releases = &word[2:0] && (&word[4:3] || !long_bursts_i);
-  assign followed = !releases && (reading ? read_keeps_up_i && !ends : write_keeps_up_i);
+  assign followed = !releases && (reading ? (read_keeps_up_i || !streaming) && !ends : write_keeps_up_i);
 
   litepqc_cursor u_cursor (
       .clk_i,
@@ -89,22 +93,27 @@ module litepqc_bus_master
       .stop_o   (stop)
   );
 
-  assign read_valid_o = got_q || (open_q && reading && !more && !request_q);
+  assign fetched = open_q && reading && !more && !request_q && !got_q && !compared_q;
+  assign read_valid_o = got_q || (fetched && streaming);
   assign read_beat_o  = {reply_q, got_q ? reply_range_q : 5'd0, !got_q};
 
   always_ff @(posedge clk_i) begin
     pause_q <= acknowledged && releases_q;
-    compared_q <= acknowledged && mode_q == BusCompare;
+    compared_q <= acknowledged && mode_q inside {BusCompare, BusBlank};
     error_o <= refused;
     flags_o <= '0;
     if (compared_q) begin
       automatic logic [3:0] selected = byte_mask(reply_range_q[4:3], reply_range_q[2:0]);
-      for (int i = 0; i < 4; i++) if (selected[i] && reply_q[8*i+:8] != 0) flags_o[flag_q] <= 1'b1;
+      for (int i = 0; i < 4; i++) begin
+        if (selected[i] && reply_q[8*i+:8] != 8'h00) {zeros_q, flags_o[flag_q]} <= {1'b0, !reading};
+        if (selected[i] && reply_q[8*i+:8] != 8'hff) ones_q <= 1'b0;
+      end
     end
+    if (fetched && !streaming) flags_o[flag_q] <= zeros_q || ones_q;
     if (read_ready_i) got_q <= 1'b0;
     if (acknowledged) begin
       request_q <= 1'b0;
-      got_q <= reading;
+      got_q <= streaming;
       reply_q <= wbm_dat_i ^ wbm_dat_o;  // reads send zeros
       reply_range_q <= range_q;
     end
@@ -118,12 +127,13 @@ module litepqc_bus_master
       wbm_cti_o <= followed ? Incrementing : request_q && wbm_cti_o == Incrementing ? EndOfBurst : Single;
       wbm_dat_o <= reading ? '0 : write_beat_i.data;
     end
-    if (reading ? read_valid_o && read_ready_i && !got_q :
+    if (reading ? fetched && (read_ready_i || !streaming) :
         write_valid_i && write_ready_o && write_beat_i.last) begin
       open_q <= 1'b0;
     end
     if (refused) {request_q, got_q, failed_q} <= 3'b001;
     if (start_i) {mode_q, flag_q, open_q, failed_q} <= {job_i.mode, job_i.flag, 2'b10};
+    if (start_i || clear_i) {zeros_q, ones_q} <= '1;
     if (clear_i) begin
       {open_q, request_q, got_q, pause_q, compared_q, flags_o, error_o} <= '0;
       {reply_q, wbm_dat_o} <= '0;

@@ -71,7 +71,7 @@ module litepqc_checker
       footprint_o.scratch_read <= span(reads_scratch, 10'(source.address), 11'(source.length));
       footprint_o.scratch_write <= span(writes_scratch, 10'(target.address), 11'(target.length));
       operands_ok_q <= claim_i.operands_allowed && !(reads_bus && writes_bus) &&
-          !(claim_i.compares && writes_scratch) && !(claim_i.whole && reads_scratch) &&
+          !(claim_i.compares && (reads_scratch || writes_scratch)) && !(claim_i.whole && reads_scratch) &&
           !(claim_i.selects && !(reads_scratch && in_scratch(claim_i.other) &&
                                  source.address[1:0] == 0 && claim_i.other[1:0] == 0));
       polys_ok_q <= claim_i.aligned && fits_memory(claim_i.d) && fits_memory(claim_i.a) &&

@@ -151,7 +151,8 @@ module litepqc_dispatch
   // The jobs, with the places of their bytes.
   always_comb begin
     jobs_o = planned;
-    jobs_o.bus.mode = place.reads_bus ? BusRead : claim.compares ? BusCompare : BusWrite;
+    if (place.reads_bus) jobs_o.bus.mode = claim.compares ? BusBlank : BusRead;
+    else jobs_o.bus.mode = claim.compares ? BusCompare : BusWrite;
     jobs_o.bus.address = place.address;
     jobs_o.bus.length = place.length;
     jobs_o.scratch_read.address = claim.selects && flags_i[planned.outlet.flag] ? place.other :

@@ -104,6 +104,11 @@ module litepqc_planner
           jobs.squeezer = '{store: stores, to_decoder: 1'b0, length: length};
         end
 
+        OpBlank: begin
+          claim.source = bytes(op.as_blank.address, op.as_blank.length);
+          {claim.compares, jobs.bus.flag} = {1'b1, op.as_blank.flag};
+        end
+
         OpDecode, OpSample: begin
           automatic logic samples = opcode == OpSample;
           automatic decode_operands_t o = samples ? {op.as_sample, op.as_decode.address} : op.as_decode;

@@ -108,6 +108,11 @@ class Datapath:
             fields[j], signs = 0b11 if signs & 1 else 0b01, signs >> 1
         self.bus.write(c.address, pack_fields(fields, 2))
 
+    def _blank(self, c: SimpleNamespace) -> None:
+        require(not self.bus.is_scratch(c.address), Error.OPERAND)
+        values = set(self.bus.read(c.address, c.length))
+        self.flags |= (values <= {0x00} or values <= {0xFF}) << c.flag
+
     # From bytes to bytes.
 
     def _taken(self, c: SimpleNamespace, length: int, written: int) -> bytes:

@@ -61,6 +61,14 @@ INLINE uint32_t put_store(uintptr_t base, uint32_t address) {
     return 2;
 }
 
+#define BLANK_FLAG(value) ((uint32_t)(value) << 14)
+INLINE uint32_t put_blank(uintptr_t base, uint32_t options, uint32_t address, uint32_t length) {
+    lpqc_port_write(base, REG_INSTRUCTION, 12U | options);
+    lpqc_port_write(base, REG_OPERAND, address);
+    lpqc_port_write(base, REG_OPERAND, length);
+    return 3;
+}
+
 #define DECODE_NEGATE (1U << 6)
 #define DECODE_FLIP (1U << 7)
 #define DECODE_BINOMIAL (1U << 8)

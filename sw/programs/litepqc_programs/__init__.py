@@ -25,7 +25,7 @@ from litepqc_programs._codec import (
     unpack_hints,
 )
 from litepqc_programs._compiler import Compiled, compile_program
-from litepqc_programs._control import attempts, declassify, differs, select, stop_if
+from litepqc_programs._control import attempts, blank, declassify, differs, select, stop_if
 from litepqc_programs._errors import CompileError
 from litepqc_programs._graph import Program, program
 from litepqc_programs._ring import ML_DSA_RING, ML_KEM_RING, Ring
@@ -61,6 +61,7 @@ __all__ = [
     "Stream",
     "Vector",
     "attempts",
+    "blank",
     "compile_program",
     "declassify",
     "decode",

@@ -161,7 +161,7 @@ def _execute(run: _Run, opcode: Opcode, o: Counter[str], flag: set[int], coeffic
     term = run.term(opcode, constants, inputs)
     for place in writes:
         run.write(place, term)
-    if o["check"] or o["compare"] or opcode in (Opcode.TEST, Opcode.PACK, Opcode.UNPACK):
+    if o["check"] or o["compare"] or opcode.name in ("TEST", "PACK", "UNPACK", "BLANK"):
         flag.add(term)
 
 

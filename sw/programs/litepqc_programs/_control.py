@@ -37,6 +37,14 @@ def differs(computed: Bytes, given: Bytes) -> Condition:
     return Condition(tuple(checks), computed.secret or given.secret)
 
 
+def blank(*parts: Bytes) -> Condition:
+    """Whether any of these parts of arguments is all 0x00 or all 0xFF, as a wiped key is."""
+    spans = [part.span() for part in parts]
+    require(all(s.value.space is Space.ARGUMENT for s in spans), "blank() looks at arguments")
+    checks = (graph().add(Opcode.BLANK, {"address": s}, {}, length=len(s)) for s in spans)
+    return Condition(tuple(checks), any(part.secret for part in parts))
+
+
 def select(condition: Condition, if_true: Bytes, if_false: Bytes) -> Bytes:
     """One of two strings, in the same time either way. The condition may be secret."""
     require(len(if_true) == len(if_false), "select() needs strings of one length")

@@ -87,7 +87,7 @@ class Op:
     @property
     def raises(self) -> bool:
         """Whether it can raise a flag."""
-        checks = self.opcode in (Opcode.TEST, Opcode.PACK, Opcode.UNPACK)
+        checks = self.opcode in (Opcode.TEST, Opcode.PACK, Opcode.UNPACK, Opcode.BLANK)
         return checks or "check" in self.operands or "compare" in self.operands
 
     @property

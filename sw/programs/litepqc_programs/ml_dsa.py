@@ -13,6 +13,7 @@ from litepqc_programs import (
     Result,
     Vector,
     attempts,
+    blank,
     declassify,
     decode,
     decode_checked,
@@ -40,6 +41,12 @@ H, G = SHAKE256, SHAKE128
 
 # Appendix C, as NIST's errata correct it. A good key needs more with a chance below 2^-256.
 MOST_ATTEMPTS = 821
+
+
+def message_in_parts() -> Bytes:
+    """M', in up to four arguments, so that a caller need not copy it into one."""
+    first, second, third, fourth = (public_input(f"message_{i}", None) for i in range(4))
+    return first + second + third + fourth
 
 
 def power2round(r: Vector) -> tuple[Vector, Vector]:
@@ -159,12 +166,14 @@ class MlDsa:
         rnd = secret_input("rnd", 32)
         signature_out = public_output("signature", sum(self.signature_parts))
         given_mu = OptionalInput("mu", 64)
-        message = public_input("message", None)
+        message = message_in_parts()
 
         rho, key, tr, s1_bytes, s2_bytes, t0_bytes = sk.split(*self.sk_parts)  # 1
         s1, bad_s1 = decode_checked(s1_bytes, self.s_bits, below=2 * self.eta + 1, minuend=self.eta)
         s2, bad_s2 = decode_checked(s2_bytes, self.s_bits, below=2 * self.eta + 1, minuend=self.eta)
-        stop_if(declassify(bad_s1 | bad_s2, "the result says so anyway"), Result.SECRET_KEY)
+        places = (32, 64, 96, *range(0, len(sk) - 32, 256), len(sk) - 32)  # as the library's C
+        wiped = blank(*(sk[at : at + 32] for at in places))
+        stop_if(declassify(bad_s1 | bad_s2 | wiped, "the result says so anyway"), Result.SECRET_KEY)
         s1_hat = ntt(s1)  # 2
         s2_hat = ntt(s2)  # 3
         t0_hat = ntt(decode(t0_bytes, D, minuend=1 << D - 1))  # 4
@@ -199,7 +208,7 @@ class MlDsa:
         pk = public_input("pk", sum(self.pk_parts))
         signature = public_input("signature", sum(self.signature_parts))
         given_mu = OptionalInput("mu", 64)
-        message = public_input("message", None)
+        message = message_in_parts()
 
         rho, t1_bytes = pk.split(*self.pk_parts)  # 1
         t1 = decode(t1_bytes, 10)

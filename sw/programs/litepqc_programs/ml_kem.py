@@ -13,6 +13,7 @@ from litepqc_programs import (
     Program,
     Result,
     Vector,
+    blank,
     declassify,
     decode,
     decode_checked,
@@ -165,7 +166,8 @@ class MlKem:
         c_again = self.pke_encrypt(decode(ek[:-32], 12), ek[-32:], m, r)  # 8
         wrong_hash = differs(H(ek), h)
         key = select(differs(c_again, c), rejection, key)  # 9-11
-        stop_if(wrong_hash, Result.SECRET_KEY)
+        wiped = declassify(blank(dk_pke[:32], z), "the result says so anyway")
+        stop_if(wrong_hash | wiped, Result.SECRET_KEY)
         key_out.write(key)  # 12
 
     def programs(self) -> list[Program]:

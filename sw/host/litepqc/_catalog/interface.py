@@ -42,6 +42,7 @@ class Opcode(IntEnum):
     SQUEEZE = 9
     LOAD = 10
     STORE = 11
+    BLANK = 12
     DECODE = 16
     SAMPLE = 17
     ENCODE = 18
@@ -100,6 +101,7 @@ OPERANDS: dict[Opcode, dict[str, tuple[int, int]]] = {
     Opcode.SQUEEZE: {"compare": (8, 1), "flag": (14, 2), "address": (32, 32), "length": (64, 32)},
     Opcode.LOAD: {"rate": (11, 5), "position": (18, 8), "address": (32, 32)},
     Opcode.STORE: {"address": (32, 32)},
+    Opcode.BLANK: {"flag": (14, 2), "address": (32, 32), "length": (64, 32)},
     Opcode.DECODE: {"negate": (6, 1), "flip": (7, 1), "binomial": (8, 1), "reject": (9, 1), "check": (10, 1), "resume": (11, 1), "partial": (12, 1), "to_table": (13, 1), "flag": (14, 2), "bits": (17, 6), "stride": (25, 6), "d": (32, 10), "count": (53, 11), "length": (64, 32), "offset": (96, 32), "bound": (128, 32), "address": (160, 32)},
     Opcode.SAMPLE: {"negate": (6, 1), "flip": (7, 1), "binomial": (8, 1), "reject": (9, 1), "check": (10, 1), "resume": (11, 1), "partial": (12, 1), "to_table": (13, 1), "flag": (14, 2), "bits": (17, 6), "stride": (25, 6), "d": (32, 10), "count": (53, 11), "length": (64, 32), "offset": (96, 32), "bound": (128, 32)},
     Opcode.ENCODE: {"negate": (6, 1), "flip": (7, 1), "compare": (8, 1), "flag": (14, 2), "bits": (17, 6), "a": (42, 10), "count": (53, 11), "address": (64, 32), "offset": (96, 32)},
@@ -129,6 +131,7 @@ WORDS = {
     Opcode.SQUEEZE: 3,
     Opcode.LOAD: 2,
     Opcode.STORE: 2,
+    Opcode.BLANK: 3,
     Opcode.DECODE: 6,
     Opcode.SAMPLE: 5,
     Opcode.ENCODE: 4,
