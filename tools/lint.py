@@ -30,7 +30,14 @@ EXAMPLE_SOC = ROOT / "examples" / "soc"
 LEAKAGE = FIRMWARE / "leakage"
 PROOFS = ROOT / "tests" / "formal"
 RUN_PROGRAM = [FIRMWARE / "run" / name for name in ("port.c", "frames.c", "input.c")]
-SOC_ONLY = (programs.BOARDS / "litex", FIRMWARE / "boot", EXAMPLE_SOC, LEAKAGE, *RUN_PROGRAM)
+SOC_ONLY = (
+    programs.BOARDS / "litex",
+    FIRMWARE / "boot",
+    EXAMPLE_SOC,
+    LEAKAGE,
+    FIRMWARE / "kalyna",
+    *RUN_PROGRAM,
+)
 M4_ONLY = (
     *{folder for board in BOARDS.values() if board.cpu == "cortex-m4" for folder in board.folders},
     ROOT / "tests" / "support" / "m4_programs",

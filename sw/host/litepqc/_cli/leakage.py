@@ -7,6 +7,7 @@ import click
 
 from litepqc._base import file_kinds, files, paths
 from litepqc._catalog.masked import MOST_ORDER
+from litepqc._cli import kalyna
 from litepqc._cli.options import force_option, writing
 
 _FIRST_LOOK = ("and", "to-boolean", "ntt")
@@ -25,7 +26,7 @@ _NOTE = "Simulated leakage of the SoC's registers and buses, not a measurement o
 @click.command()
 @click.argument("names", nargs=-1, metavar="[EXPERIMENT]...")
 @click.option("--list", "listing", is_flag=True, help="List the experiments.")
-@click.option("--all", "everything", is_flag=True, help="Run every experiment.")
+@click.option("--all", "everything", is_flag=True, help="Run every experiment but kalyna.")
 @click.option(
     "--traces",
     type=click.IntRange(40),
@@ -75,10 +76,14 @@ def leakage(
     from litepqc._measure.leakage.experiments import EXPERIMENTS
 
     if listing:
-        rows = ((e.name, e.size, f"{e.goal:,}") for e in EXPERIMENTS.values())
+        rows = [*((e.name, e.size, f"{e.goal:,}") for e in EXPERIMENTS.values()), kalyna.LISTED]
         tables.show(("Experiment", "Size", "Goal in traces"), rows, left=2, note="")
         return
     names = tuple(name.lower() for name in names)
+    out = out or paths.build_dir() / "leakage"
+    if kalyna.NAME in names:
+        kalyna.attack(names, traces, options["seed"], out, force)
+        return
     if unknown := [name for name in names if name not in EXPERIMENTS]:
         raise click.UsageError(f"there is no experiment {unknown[0]!r}; --list names them")
     if names and everything:
@@ -89,7 +94,7 @@ def leakage(
     from litepqc._measure.leakage import evaluation
 
     chosen = [EXPERIMENTS[n] for n in (EXPERIMENTS if everything else names or _FIRST_LOOK)]
-    folder = (out or paths.build_dir() / "leakage") / evaluation.variant(**options)
+    folder = out / evaluation.variant(**options)
     goals = {each: each.goal if full else traces or _FIRST_TRACES for each in chosen}
     with writing(folder):
         earlier = [

@@ -114,6 +114,15 @@ def options_for(algorithms: Iterable[Algorithm], given: Mapping[str, int | str |
     return options
 
 
+def refuse_others(subject: str, *allowed: str) -> None:
+    """Refuse each parameter of the running command that was given, unless it is among `allowed`."""
+    context = click.get_current_context()
+    for parameter in context.command.params:
+        source = context.get_parameter_source(str(parameter.name))
+        if parameter.name not in allowed and source == click.core.ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"{subject} takes no {parameter.get_error_hint(context)}")
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     try:
