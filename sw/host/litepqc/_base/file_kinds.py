@@ -19,7 +19,10 @@ class Kind(NamedTuple):
         return not head or re.match(self.start, head, re.DOTALL) is not None
 
 
-ROWS = Kind("a report", rb'\[\s*\{(?=[^}]*"algorithm":)(?=[^}]*"cycles":)')
+ROWS = Kind(
+    "a report",
+    rb'\[\s*\{(?:(?=[^}]*"algorithm":)(?=[^}]*"cycles":)|(?=[^}]*"table":)(?=[^}]*"unit":))',
+)
 TLS_ROWS = Kind("a report", rb'\{(?=[^}]*"rounds":)(?=[^}]*"rows":)')
 # As Matplotlib starts each format. A document that merely includes a chart starts otherwise.
 CHART = Kind(

@@ -10,6 +10,7 @@ import click
 
 from litepqc import _catalog
 from litepqc._catalog import Algorithm
+from litepqc._cli import paper_tables
 from litepqc._cli.group import reproduce_figure
 from litepqc._cli.options import (
     INPUT,
@@ -76,9 +77,11 @@ def _operations(names: Sequence[str], offered: Sequence[str]) -> set[str]:
 @variant_option
 @click.option(
     "--paper",
-    type=click.Choice([*PAPERS, *FIGURES], case_sensitive=False),
+    type=click.Choice(sorted([*PAPERS, *FIGURES, *paper_tables.NAMES]), case_sensitive=False),
+    metavar="TABLE",
     help="Measure the algorithms of a paper's table, and print that comparison.",
 )
+@click.option("--ring", metavar="NAME", help="Measure the single steps of a ring, such as dxl_76.")
 @click.option("--profile", is_flag=True, help="Show a timeline of the CPU and the engine's units.")
 @report_options
 def bench(
@@ -87,6 +90,7 @@ def bench(
     named_operations: tuple[str, ...],
     port: str | None,
     paper: str | None,
+    ring: str | None,
     profile: bool,
     reports: Reports,
     **given: int | str | None,
@@ -103,6 +107,9 @@ def bench(
     places = [Place(target, port) for target in dict.fromkeys(targets)]
     if port and len({TARGETS[target].build for target in targets}) > 1:
         raise click.UsageError("--port names one board, which is either a SoC or a Cortex-M4")
+    if ring is not None or paper in paper_tables.NAMES:
+        paper_tables.reproduce(paper, ring, targets, port, reports)
+        return
     if profile and (port or paper or "soc" not in targets or {*targets} - {"soc", "soc-sw"}):
         raise click.UsageError("--profile is for named algorithms on the simulated `soc`")
     if paper:
