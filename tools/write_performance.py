@@ -9,20 +9,22 @@ from collections.abc import Callable
 
 from generated import ROOT, emit
 from marked_block import replace_block
-from performance import cycles, lanes, ml_kem_call, reports
+from performance import cycles, lanes, ml_kem_call, papers, reports
 
 from litepqc._base.errors import LitePQCError
 
 PAGES = (
     "docs/reference/performance.md",
     "docs/research/performance.md",
+    "docs/research/papers.md",
     "docs/design/ml-kem-call.md",
     "README.md",
 )
 PARTS: dict[str, Callable[[], dict[str, list[str]]]] = {
     "fpga": lambda: {"fpga": reports.fpga()},
-    "tls": lambda: {"tls": reports.tls()},
+    "tls": lambda: {"tls": reports.tls(), "bos-3": papers.tls()},
     "cycles": cycles.blocks,
+    "papers": lambda: papers.blocks(ROOT / "docs" / "research" / "kalyna.png"),
     "lanes": lambda: {"lanes": lanes.publish(ROOT / "docs" / "reference" / "lanes.png")},
     "call": lambda: {"call": ml_kem_call.publish(ROOT / "docs" / "design" / "ml-kem-call.png")},
 }
