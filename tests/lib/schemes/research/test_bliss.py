@@ -18,12 +18,8 @@ from litepqc_models.lattice_model import product
 from litepqc_models.reconciliation import pack, unpack
 from litepqc_sim._commands import Shape
 from support.library_api import Status, descriptor, function, refusal, statistics
-from support.library_builds import SANITIZED
-from support.scenarios import (
-    BRIEF,
-    FEWER_COMPILERS,
-    Scenario,
-)
+from support.library_builds import SANITIZED, SOC_ENGINE
+from support.scenarios import BRIEF, COMPARE_RESIDUE, FEWER_COMPILERS, ON_ENGINE, Scenario
 from support.sig_api import Sig, on_engine
 
 MODELS = {f"bliss_{name.lower()}": model_of(_catalog.find(f"BLISS-{name}")) for name in ("I", "IV")}
@@ -225,3 +221,9 @@ test_no_secret_stays_in_the_stack_context_or_workspace = SCENARIO.residue_test(F
 
 def test_sanitizers_find_nothing_in_misaligned_buffers():
     SCENARIO.passes(SANITIZED, BRIEF | 1, steps=7)
+
+
+@pytest.mark.slow
+def test_no_secret_stays_on_the_stack_beside_the_engine():
+    """There a call does not end by wiping the stack, so the scheme must."""
+    Scenario("bliss_engine", 3).passes(SOC_ENGINE, COMPARE_RESIDUE | ON_ENGINE)

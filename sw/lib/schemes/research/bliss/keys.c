@@ -109,8 +109,8 @@ void lpqc_bliss_keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, uint
         draw_secret(ctx, params, sk, seed, candidate++);
         take_secret(ctx, params, sk);
     } while (!call_failed(ctx) && !(is_short(ctx, params) && divide(ctx)));
-    lpqc_wipe_stack();
     write_public(ctx, params, pk);
+    lpqc_wipe_stack();
 }
 
 NOINLINE void lpqc_bliss_load_secret(lpqc_context *ctx, const bliss_params *params,
@@ -130,6 +130,6 @@ void lpqc_bliss_check_secret_key(lpqc_context *ctx, const lpqc_sig *sig, uint8_t
     if (!call_failed(ctx) && !is_short(ctx, sig->params)) {
         call_fail(ctx, LPQC_ERR_SECRET_KEY);
     }
-    lpqc_wipe_stack();
     write_public(ctx, sig->params, pk);
+    lpqc_wipe_stack();
 }
