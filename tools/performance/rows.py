@@ -89,7 +89,8 @@ def _job(scheme: Benchmark, operation: str, target: str, options: Options) -> Jo
 
 
 def jobs() -> Iterator[Job]:
-    for algorithm in ALGORITHMS:
+    # The Gaussian samplers have a table of their own in `bench --paper`, and are slow to simulate.
+    for algorithm in (item for item in ALGORITHMS if item.kind != "sampler"):
         for targets, options in _settings(algorithm):
             scheme, order = benchmark(algorithm.name, options), options.get("order")
             # Masked key generation takes minutes to simulate, so only the cheapest is measured.

@@ -16,7 +16,8 @@ from support.marks import slow_but
 
 RECORD_LEN = 8
 KEMS = [name for name in names_of("kem") if name != "Ding-LWE"]  # Its traces take gigabytes.
-SIGNATURES = [name for name in names_of("signature") if name != "Falcon-512"]
+# In these, another key gives other public choices, and so another trace.
+SIGNATURES = [name for name in names_of("signature") if not name.startswith(("Falcon", "BLISS"))]
 
 
 @pytest.fixture
