@@ -35,6 +35,7 @@ SOC_ONLY = (
     FIRMWARE / "boot",
     EXAMPLE_SOC,
     LEAKAGE,
+    ROOT / "tests" / "support" / "soc_programs" / "masked_call.c",
     FIRMWARE / "kalyna",
     *RUN_PROGRAM,
 )
