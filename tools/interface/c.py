@@ -11,6 +11,7 @@ def _macros(prefix: str, fields: list[spec.Field], *, reading: bool = False) -> 
         if field.width == 1:
             yield f"{name} (1U << {field.low})"
         elif reading:
+            yield f"{name}_BITS 0x{(1 << field.width) - 1 << field.low:X}U"
             yield f"{name}(word) (((word) >> {field.low}) & 0x{(1 << field.width) - 1:X}U)"
         else:
             yield f"{name}(value) ((uint32_t)(value) << {field.low})"

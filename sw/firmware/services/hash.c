@@ -29,23 +29,13 @@ static lpqc_status start_state(request *call, lpqc_hash_state *state, const stri
                                   custom[1].bytes, custom[1].len);
 }
 
-static lpqc_status cshake(request *call, uint8_t *out, size_t len) {
-    lpqc_hash_state state;
-    lpqc_status status = start_state(call, &state, &call->in[2]);
-    if (status == LPQC_OK) {
-        status = lpqc_hash_absorb(call->ctx, &state, call->in[1].bytes, call->in[1].len);
-    }
-    if (status == LPQC_OK) {
-        status = lpqc_hash_squeeze(call->ctx, &state, out, len);
-    }
-    lpqc_wipe(&state, sizeof state);
-    return status;
-}
-
 static void digest_custom(request *call) {
     const size_t len = request_number(call, 0);
     uint8_t *out = request_output(call, len);
-    MEASURE(call, cshake(call, out, len));
+    const string *in = call->in;
+    MEASURE(call,
+            lpqc_hash_digest_custom(call->ctx, call->algorithm->descriptor, out, len, in[1].bytes,
+                                    in[1].len, in[2].bytes, in[2].len, in[3].bytes, in[3].len));
 }
 
 static void start_stream(request *call) {

@@ -1,7 +1,5 @@
 #include "api/blank.h"
 
-#include <string.h>
-
 #include "base/words.h"
 
 #define STRIDE ((size_t)256)
@@ -31,8 +29,7 @@ void lpqc_refuse_blank_parts(lpqc_context *ctx, const uint8_t *sk, size_t len) {
 }
 
 NOINLINE void lpqc_refuse_blank_public_key(lpqc_context *ctx, const uint8_t *pk, size_t len) {
-    DECLASSIFY(pk, len);
-    if ((pk[0] == 0 || pk[0] == UINT8_MAX) && memcmp(pk, pk + 1, len - 1) == 0) {
+    if (is_blank_public_key(pk, len)) {
         call_fail(ctx, LPQC_ERR_PUBLIC_KEY);
     }
 }

@@ -3,6 +3,8 @@
 #ifndef LPQC_BLANK_H
 #define LPQC_BLANK_H
 
+#include <string.h>
+
 #include "ring/control.h"
 
 /* In a key that was made at random, so many bytes are blank with a chance below 2^-94. The keys for
@@ -12,9 +14,14 @@
 /* Fails the call if the BLANK_LEN bytes at `secret` are blank. Only that verdict becomes public. */
 void lpqc_refuse_blank(lpqc_context *ctx, const uint8_t *secret);
 
-/* The same at every 256th byte of a secret key, and at its end. To look at all of it would take
- * the CPU a twentieth of the engine's time for a signature. */
+/* The same at every 256th byte of a secret key, and at its end. To look at all of it would slow
+ * every signature. The engine's programs look at the same places. */
 void lpqc_refuse_blank_parts(lpqc_context *ctx, const uint8_t *sk, size_t len);
+
+INLINE int is_blank_public_key(const uint8_t *pk, size_t len) {
+    DECLASSIFY(pk, len);
+    return (pk[0] == 0 || pk[0] == UINT8_MAX) && memcmp(pk, pk + 1, len - 1) == 0;
+}
 
 /* Fails the call if a whole public key is blank. */
 void lpqc_refuse_blank_public_key(lpqc_context *ctx, const uint8_t *pk, size_t len);

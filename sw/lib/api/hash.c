@@ -22,19 +22,44 @@ static int fits(const lpqc_hash *hash, size_t out_len) {
     return hash->info.digest_len == 0 || hash->info.digest_len == out_len;
 }
 
+static void absorb_each(lpqc_context *ctx, const sponge_input *inputs, uint32_t count) {
+    for (; count != 0; count--, inputs++) {
+        sponge_absorb(ctx, inputs->how, inputs->in, inputs->len, inputs->tail);
+    }
+}
+
+static NOINLINE lpqc_status digest_in_a_frame(lpqc_context *ctx, const sponge_input *inputs,
+                                              uint32_t count, uint8_t *out, size_t out_len) {
+    const lpqc_status status = lpqc_call_begin(ctx, NULL, 0, 0);
+    if (status != LPQC_OK) {
+        return status;
+    }
+    absorb_each(ctx, inputs, count);
+    sponge_squeeze(ctx, out, out_len);
+    return lpqc_call_deliver(ctx, out, out_len, NULL, 0);
+}
+
+INLINE lpqc_status digest(lpqc_context *ctx, const sponge_input *inputs, uint32_t count,
+                          uint8_t *out, size_t out_len) {
+    if (!HAS_WHOLE_CALLS || ctx == NULL || !call_may_begin(ctx) || ctx->ops_->call.digest == NULL) {
+        return digest_in_a_frame(ctx, inputs, count, out, out_len);
+    }
+    ctx->busy_ = 1;
+    const lpqc_status status = ctx->ops_->call.digest(ctx, inputs, count, out, out_len);
+    ctx->busy_ = 0;
+    if (status != LPQC_OK) {
+        lpqc_wipe(out, out_len);
+    }
+    return status;
+}
+
 lpqc_status lpqc_hash_digest(lpqc_context *ctx, const lpqc_hash *hash, uint8_t *out, size_t out_len,
                              const uint8_t *in, size_t in_len) {
     if (hash == NULL || !is_buffer(out, out_len) || !is_buffer(in, in_len)) {
         return LPQC_ERR_ARGUMENT;
     }
-    const lpqc_status status =
-        fits(hash, out_len) ? lpqc_call_begin(ctx, NULL, 0, 0) : LPQC_ERR_LENGTH;
-    if (status != LPQC_OK) {
-        return status;
-    }
-    sponge_absorb(ctx, hash->how | SPONGE_WHOLE, in, in_len, 0);
-    sponge_squeeze(ctx, out, out_len);
-    return lpqc_call_deliver(ctx, out, out_len, NULL, 0);
+    const sponge_input input = {hash->how | SPONGE_WHOLE, in, in_len, 0};
+    return fits(hash, out_len) ? digest(ctx, &input, 1, out, out_len) : LPQC_ERR_LENGTH;
 }
 
 void lpqc_hash_reset(const lpqc_context *ctx, lpqc_hash_state *state, const lpqc_hash *hash) {
@@ -56,12 +81,12 @@ lpqc_status lpqc_hash_start(lpqc_context *ctx, lpqc_hash_state *state, const lpq
 }
 
 /* By subtraction, because the library has no divide instruction. */
-static void advance(lpqc_sponge_ *sponge, size_t len) {
-    while (len >= sponge->rate_ - sponge->position_) {
-        len -= sponge->rate_ - sponge->position_;
-        sponge->position_ = 0;
+INLINE uint32_t advanced(uint32_t position, uint32_t rate, size_t len) {
+    while (len >= rate - position) {
+        len -= rate - position;
+        position = 0;
     }
-    sponge->position_ += (uint32_t)len;
+    return position + (uint32_t)len;
 }
 
 static lpqc_status resume(lpqc_context *ctx, const lpqc_hash_state *state) {
@@ -79,7 +104,7 @@ static lpqc_status resume(lpqc_context *ctx, const lpqc_hash_state *state) {
 }
 
 lpqc_status lpqc_hash_suspend(lpqc_context *ctx, lpqc_hash_state *state, size_t len) {
-    advance(&state->sponge_, len);
+    state->sponge_.position_ = advanced(state->sponge_.position_, state->sponge_.rate_, len);
     sponge_store(ctx, &state->sponge_);
     const lpqc_status status = lpqc_call_close(ctx);
     if (status != LPQC_OK) {
@@ -88,50 +113,91 @@ lpqc_status lpqc_hash_suspend(lpqc_context *ctx, lpqc_hash_state *state, size_t 
     return status;
 }
 
-static void absorb(lpqc_context *ctx, lpqc_hash_state *state, const uint8_t *in, size_t len) {
-    sponge_absorb(ctx, 0, in, len, 0);
-    advance(&state->sponge_, len);
+/* Appends left_encode(8 len) of SP 800-185 to the tail of `last`, and to new inputs as the tails
+ * fill up. Returns the input that is then the last. */
+static sponge_input *append_bits(sponge_input *last, size_t len) {
+    uint8_t encoded[sizeof len + 2]; /* from its end */
+    uint32_t digits = 0;
+    encoded[digits++] = (uint8_t)(len << 3);
+    for (len >>= 5; len != 0; len >>= 8) {
+        encoded[digits++] = (uint8_t)len;
+    }
+    encoded[digits] = (uint8_t)digits;
+    for (uint32_t i = digits + 1; i-- > 0;) {
+        if (sponge_tail_bytes(last->how) == sizeof last->tail) {
+            *++last = (sponge_input){0};
+        }
+        last->tail |= (uint32_t)encoded[i] << (8 * sponge_tail_bytes(last->how));
+        last->how += SPONGE_TAIL(1);
+    }
+    return last;
 }
 
-/* left_encode of SP 800-185. */
-static void absorb_number(lpqc_context *ctx, lpqc_hash_state *state, uint64_t number) {
-    uint32_t digits = 1;
-    while (digits < 8 && number >> (8 * digits) != 0) {
-        digits++;
+/* Each length takes up to three inputs, and the customisation one. */
+#define MOST_PREFIX_INPUTS 7U
+
+/* The inputs that start cSHAKE: bytepad(encode_string(name) || encode_string(custom), rate).
+ * Returns how many they are. */
+static uint32_t describe_prefix(sponge_input *inputs, const lpqc_hash *hash, const uint8_t *name,
+                                size_t name_len, const uint8_t *custom, size_t custom_len) {
+    const uint32_t rate = sponge_rate_bytes(hash->how);
+    sponge_input *last = inputs;
+    *last =
+        (sponge_input){SPONGE_START | SPONGE_RATE(rate) | SPONGE_TAIL(2), NULL, 0, 1 | rate << 8};
+    last = append_bits(last, name_len) + 1;
+    *last = (sponge_input){0, name, name_len, 0};
+    last = append_bits(last, custom_len) + 1;
+    *last = (sponge_input){0, custom, custom_len, 0};
+    uint32_t position = 0;
+    for (const sponge_input *input = inputs; input <= last; input++) {
+        position = advanced(position, rate, input->len + sponge_tail_bytes(input->how));
     }
-    sponge_absorb(ctx, SPONGE_TAIL(1), NULL, 0, digits);
-    for (uint32_t i = digits; i-- > 0;) {
-        sponge_absorb(ctx, SPONGE_TAIL(1), NULL, 0, (uint8_t)(number >> (8 * i)));
+    last->how = position != 0 ? SPONGE_FILL : 0;
+    return (uint32_t)(last - inputs) + 1;
+}
+
+static int may_customise(const lpqc_hash *hash, const uint8_t *name, size_t name_len,
+                         const uint8_t *custom, size_t custom_len) {
+    return hash != NULL && hash->info.digest_len == 0 && is_buffer(name, name_len) &&
+           is_buffer(custom, custom_len);
+}
+
+lpqc_status lpqc_hash_digest_custom(lpqc_context *ctx, const lpqc_hash *hash, uint8_t *out,
+                                    size_t out_len, const uint8_t *in, size_t in_len,
+                                    const uint8_t *name, size_t name_len, const uint8_t *custom,
+                                    size_t custom_len) {
+    if (!may_customise(hash, name, name_len, custom, custom_len) || !is_buffer(out, out_len) ||
+        !is_buffer(in, in_len)) {
+        return LPQC_ERR_ARGUMENT;
     }
-    advance(&state->sponge_, 1 + (size_t)digits);
+    if (name_len == 0 && custom_len == 0) {
+        return lpqc_hash_digest(ctx, hash, out, out_len, in, in_len);
+    }
+    sponge_input inputs[MOST_PREFIX_INPUTS + 1];
+    const uint32_t count = describe_prefix(inputs, hash, name, name_len, custom, custom_len);
+    inputs[count] = (sponge_input){SPONGE_FINISH | SPONGE_SUFFIX(CSHAKE_SUFFIX), in, in_len, 0};
+    return digest(ctx, inputs, count + 1, out, out_len);
 }
 
 lpqc_status lpqc_hash_start_custom(lpqc_context *ctx, lpqc_hash_state *state, const lpqc_hash *hash,
                                    const uint8_t *name, size_t name_len, const uint8_t *custom,
                                    size_t custom_len) {
-    if (hash == NULL || hash->info.digest_len != 0 || !is_buffer(name, name_len) ||
-        !is_buffer(custom, custom_len)) {
+    if (!may_customise(hash, name, name_len, custom, custom_len)) {
         return LPQC_ERR_ARGUMENT;
     }
     lpqc_status status = lpqc_hash_start(ctx, state, hash);
     if (status != LPQC_OK || (name_len == 0 && custom_len == 0)) {
         return status;
     }
-    status = resume(ctx, state);
+    status = lpqc_call_begin(ctx, NULL, 0, 0);
     if (status != LPQC_OK) {
         lpqc_wipe(state, sizeof *state);
         return status;
     }
     state->suffix_ = CSHAKE_SUFFIX;
-    absorb_number(ctx, state, state->sponge_.rate_);
-    absorb_number(ctx, state, 8 * (uint64_t)name_len);
-    absorb(ctx, state, name, name_len);
-    absorb_number(ctx, state, 8 * (uint64_t)custom_len);
-    absorb(ctx, state, custom, custom_len);
-    if (state->sponge_.position_ != 0) {
-        sponge_absorb(ctx, SPONGE_FILL, NULL, 0, 0);
-        state->sponge_.position_ = 0;
-    }
+    sponge_input inputs[MOST_PREFIX_INPUTS];
+    const uint32_t count = describe_prefix(inputs, hash, name, name_len, custom, custom_len);
+    absorb_each(ctx, inputs, count);
     return call_leave(ctx, lpqc_hash_suspend(ctx, state, 0));
 }
 

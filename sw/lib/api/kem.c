@@ -3,6 +3,7 @@
 
 #include "api/blank.h"
 #include "api/call.h"
+#include "api/programs.h"
 
 const lpqc_kem_info *lpqc_kem_get_info(const lpqc_kem *kem) {
     return kem != NULL ? &kem->info : NULL;
@@ -47,8 +48,11 @@ static lpqc_status keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk, s
     if (kem == NULL || pk == NULL || sk == NULL) {
         return LPQC_ERR_ARGUMENT;
     }
-    const lpqc_status status = begin(
-        ctx, kem, pk_len == kem->info.public_key_len && sk_len == kem->info.secret_key_len, 0);
+    const int fit = pk_len == kem->info.public_key_len && sk_len == kem->info.secret_key_len;
+    if (fit && has_program(ctx, kem->programs, KEYGEN_PROGRAM, 0)) {
+        return lpqc_program_kem_keygen(ctx, kem, pk, sk, seed);
+    }
+    const lpqc_status status = begin(ctx, kem, fit, 0);
     if (status != LPQC_OK) {
         return status;
     }
@@ -98,6 +102,9 @@ lpqc_status lpqc_kem_encaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct,
     const lpqc_kem_info *info = &kem->info;
     const int fit = ct_len == info->ciphertext_len && ss_len == info->shared_secret_len &&
                     pk_len == info->public_key_len;
+    if (fit && has_program(ctx, kem->programs, ENCAPS_PROGRAM, 0)) {
+        return lpqc_program_encaps(ctx, kem, ct, ss, pk);
+    }
     const lpqc_status status = begin(ctx, kem, fit, 0);
     if (status != LPQC_OK) {
         return status;
@@ -118,6 +125,9 @@ static lpqc_status decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, s
     const lpqc_kem_info *info = &kem->info;
     const int fit = ss_len == info->shared_secret_len && ct_len == info->ciphertext_len &&
                     sk_len == (is_seed ? info->seed_len : info->secret_key_len);
+    if (fit && has_program(ctx, kem->programs, DECAPS_PROGRAM, is_seed)) {
+        return lpqc_program_decaps(ctx, kem, ss, ct, sk, is_seed);
+    }
     const lpqc_status status = begin(ctx, kem, fit, is_seed ? info->secret_key_len : 0);
     if (status != LPQC_OK) {
         return status;

@@ -1,80 +1,246 @@
+/* The CPU's caches are cold at the start of a call, and each instruction then takes about four
+ * cycles. So these calls go without the usual frame, and keep only what a program needs. The
+ * programs look for blank secret keys themselves. */
 #include "api/programs.h"
 
-#include "ring/control.h"
+#include "api/blank.h"
+#include "api/call.h"
+#include "base/words.h"
 
 #define RANDOM_LEN ((size_t)32)
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Returns the attempts. Any outcome that is not known to be good is a failure. */
-HOT static uint32_t run(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
-                        uint32_t count) {
-    if (call_failed(ctx)) {
-        return 0;
+/* What a call keeps in the workspace, where the back end can reach it. */
+typedef struct {
+    word random[2 * RANDOM_LEN / sizeof(word)];
+    word algorithm[3]; /* that made a digest */
+    word header;       /* the first two bytes of M' */
+    uint8_t expanded[];
+} frame;
+
+/* On success the context is busy, and *f has `extra` bytes behind it. */
+INLINE lpqc_status open_call(lpqc_context *ctx, frame **f, size_t extra) {
+    const size_t skip = (0U - (uintptr_t)ctx->config_.workspace) & (sizeof(word) - 1);
+    if (ctx->busy_) {
+        return LPQC_ERR_STATE;
     }
-    const program_result result = ctx->ops_->call.run(ctx, number, arguments, count);
-    if (result.outcome != PROGRAM_DONE) {
-        call_fail(ctx, result.outcome == PROGRAM_BAD_PUBLIC_KEY   ? LPQC_ERR_PUBLIC_KEY
-                       : result.outcome == PROGRAM_BAD_SECRET_KEY ? LPQC_ERR_SECRET_KEY
-                       : result.outcome == PROGRAM_BAD_SIGNATURE  ? LPQC_ERR_SIGNATURE
-                                                                  : LPQC_ERR_ENGINE);
+    if (ctx->config_.workspace_len < skip + sizeof(frame) + extra) {
+        return LPQC_ERR_WORKSPACE;
     }
-    return result.attempts;
+    *f = (frame *)((uint8_t *)ctx->config_.workspace + skip);
+    ctx->busy_ = 1;
+    return LPQC_OK;
 }
 
-void lpqc_program_kem_keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk, uint8_t *sk,
-                             const uint8_t *seed) {
-    const lpqc_kem_info *info = &kem->info;
-    if (seed == NULL) {
-        lpqc_call_random(ctx, ctx->scratch_, info->seed_len);
-        seed = ctx->scratch_;
-    }
-    const program_argument arguments[] = {{seed, info->seed_len},
-                                          {sk, info->secret_key_len},
-                                          {pk, pk != NULL ? info->public_key_len : 0}};
-    (void)run(ctx, kem->programs.first + KEYGEN_PROGRAM, arguments, COUNT(arguments));
+INLINE lpqc_status draw(const lpqc_context *ctx, frame *f, size_t len) {
+    const lpqc_config *config = &ctx->config_;
+    return config->random != NULL && config->random(config->user, (uint8_t *)f->random, len) == 0
+               ? LPQC_OK
+               : LPQC_ERR_RANDOM;
 }
 
-void lpqc_program_encaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct, uint8_t *ss,
-                         const uint8_t *pk) {
+INLINE void forget(volatile word *words, size_t len) {
+    for (const volatile word *const end = words + len / sizeof(word); words != end; words += 4) {
+        EACH_OF_4(words[i] = 0);
+    }
+}
+
+/* Ends a call, and zeroes its outputs if it failed. */
+INLINE lpqc_status close_call(lpqc_context *ctx, lpqc_status status, uint8_t *first,
+                              size_t first_len, uint8_t *second, size_t second_len) {
+    ctx->busy_ = 0;
+    if (__builtin_expect(status != LPQC_OK, 0)) {
+        lpqc_wipe(first, first_len);
+        lpqc_wipe(second, second_len);
+    }
+    return status;
+}
+
+#define RUN(ctx, programs, which, arguments)                                                       \
+    (ctx)->ops_->call.run(ctx, (programs).first + (which), arguments,                              \
+                          sizeof(arguments) / sizeof((arguments)[0]), NULL)
+
+/* Both kinds of scheme have their seed, secret key and public key in this order. */
+HOT static lpqc_status keygen(lpqc_context *ctx, built_in_programs programs,
+                              program_argument keys[3]) {
+    frame *f;
+    lpqc_status status = open_call(ctx, &f, 0);
+    if (status != LPQC_OK) {
+        return status;
+    }
+    if (keys[0].bytes == NULL) {
+        keys[0].bytes = f->random;
+        status = draw(ctx, f, keys[0].len);
+    }
+    if (status == LPQC_OK) {
+        status = ctx->ops_->call.run(ctx, programs.first + KEYGEN_PROGRAM, keys, 3, NULL);
+    }
+    forget(f->random, sizeof f->random);
+    return close_call(ctx, status, (uint8_t *)keys[1].bytes, keys[1].len, (uint8_t *)keys[2].bytes,
+                      keys[2].len);
+}
+
+/* Makes the secret key of a seed in f->expanded, and behind it a public key of `pk_len` bytes. */
+static NOINLINE lpqc_status expand(lpqc_context *ctx, built_in_programs programs, frame *f,
+                                   const uint8_t *seed, size_t seed_len, size_t sk_len,
+                                   size_t pk_len) {
+    const program_argument keys[] = {
+        {seed, seed_len}, {f->expanded, sk_len}, {f->expanded + sk_len, pk_len}};
+    ctx->status_ = LPQC_OK;
+    for (size_t at = 0; at != seed_len; at += BLANK_LEN) {
+        lpqc_refuse_blank(ctx, seed + at);
+    }
+    return call_failed(ctx) ? ctx->status_ : RUN(ctx, programs, KEYGEN_PROGRAM, keys);
+}
+
+INLINE lpqc_status check_public_key(const uint8_t *pk, size_t len) {
+    return is_blank_public_key(pk, len) ? LPQC_ERR_PUBLIC_KEY : LPQC_OK;
+}
+
+HOT lpqc_status lpqc_program_kem_keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk,
+                                        uint8_t *sk, const uint8_t *seed) {
     const lpqc_kem_info *info = &kem->info;
-    lpqc_call_random(ctx, ctx->scratch_, RANDOM_LEN);
+    program_argument keys[] = {
+        {seed, info->seed_len}, {sk, info->secret_key_len}, {pk, info->public_key_len}};
+    return keygen(ctx, kem->programs, keys);
+}
+
+HOT lpqc_status lpqc_program_encaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct,
+                                    uint8_t *ss, const uint8_t *pk) {
+    const lpqc_kem_info *info = &kem->info;
+    frame *f;
+    lpqc_status status = open_call(ctx, &f, 0);
+    if (status != LPQC_OK) {
+        return status;
+    }
     const program_argument arguments[] = {{pk, info->public_key_len},
-                                          {ctx->scratch_, RANDOM_LEN},
+                                          {f->random, RANDOM_LEN},
                                           {ct, info->ciphertext_len},
                                           {ss, info->shared_secret_len}};
-    (void)run(ctx, kem->programs.first + ENCAPS_PROGRAM, arguments, COUNT(arguments));
+    if ((status = check_public_key(pk, info->public_key_len)) == LPQC_OK &&
+        (status = draw(ctx, f, RANDOM_LEN)) == LPQC_OK) {
+        status = RUN(ctx, kem->programs, ENCAPS_PROGRAM, arguments);
+    }
+    forget(f->random, RANDOM_LEN);
+    return close_call(ctx, status, ct, info->ciphertext_len, ss, info->shared_secret_len);
 }
 
-void lpqc_program_decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, const uint8_t *ct,
-                         const uint8_t *sk) {
+HOT lpqc_status lpqc_program_decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss,
+                                    const uint8_t *ct, const uint8_t *sk, int is_seed) {
     const lpqc_kem_info *info = &kem->info;
-    const program_argument arguments[] = {
-        {sk, info->secret_key_len}, {ct, info->ciphertext_len}, {ss, info->shared_secret_len}};
-    (void)run(ctx, kem->programs.first + DECAPS_PROGRAM, arguments, COUNT(arguments));
+    const size_t expanded_len = is_seed ? info->secret_key_len : 0;
+    frame *f;
+    lpqc_status status = open_call(ctx, &f, expanded_len);
+    if (status != LPQC_OK) {
+        return status;
+    }
+    const program_argument arguments[] = {{is_seed ? f->expanded : sk, info->secret_key_len},
+                                          {ct, info->ciphertext_len},
+                                          {ss, info->shared_secret_len}};
+    if (is_seed) {
+        status = expand(ctx, kem->programs, f, sk, info->seed_len, expanded_len, 0);
+    }
+    if (status == LPQC_OK) {
+        status = RUN(ctx, kem->programs, DECAPS_PROGRAM, arguments);
+    }
+    if (is_seed) {
+        lpqc_wipe(f->expanded, expanded_len);
+    }
+    return close_call(ctx, status, ss, info->shared_secret_len, NULL, 0);
 }
 
-void lpqc_program_sig_keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, uint8_t *sk,
-                             const uint8_t *seed) {
+HOT lpqc_status lpqc_program_sig_keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk,
+                                        uint8_t *sk, const uint8_t *seed) {
     const lpqc_sig_info *info = &sig->info;
-    const program_argument arguments[] = {
+    program_argument keys[] = {
         {seed, info->seed_len}, {sk, info->secret_key_len}, {pk, info->public_key_len}};
-    (void)run(ctx, sig->programs.first + KEYGEN_PROGRAM, arguments, COUNT(arguments));
+    return keygen(ctx, sig->programs, keys);
 }
 
-void lpqc_program_sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
-                       const uint8_t *sk, const uint8_t *mu, const uint8_t *randomness) {
-    const lpqc_sig_info *info = &sig->info;
-    const program_argument arguments[] = {{sk, info->secret_key_len},
-                                          {randomness, RANDOM_LEN},
-                                          {signature, info->signature_len},
-                                          {mu, info->mu_len}};
-    ctx->attempts_ = run(ctx, sig->programs.first + SIGN_PROGRAM, arguments, COUNT(arguments));
+/* Fills in mu, or else the parts of M' (FIPS 204, Algorithms 2 and 4). Returns the next argument.
+ */
+INLINE program_argument *describe(program_argument *next, frame *f, const uint8_t *in,
+                                  size_t in_len, const lpqc_sig_options *options) {
+    static const uint32_t hash_algorithms[] = HASH_ALGORITHMS;
+    const uint32_t is_digest = options->input != LPQC_INPUT_MESSAGE;
+    if (options->input != LPQC_INPUT_MU) {
+        f->header = is_digest | (uint32_t)options->context_len << 8;
+        *next++ = (program_argument){NULL, 0};
+        *next++ = (program_argument){&f->header, 2};
+        if (options->context_len != 0) {
+            *next++ = (program_argument){options->context, options->context_len};
+        }
+        if (is_digest) {
+            f->algorithm[0] = hash_algorithms[0];
+            f->algorithm[1] = hash_algorithms[1];
+            f->algorithm[2] = hash_algorithms[2] | (uint32_t)options->input << 16;
+            *next++ = (program_argument){f->algorithm, HASH_ALGORITHM_LEN};
+        }
+    }
+    *next++ = (program_argument){in, in_len};
+    return next;
 }
 
-void lpqc_program_verify(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *signature,
-                         const uint8_t *pk, const uint8_t *mu) {
+INLINE void forget_description(volatile frame *f) {
+    f->algorithm[0] = f->algorithm[1] = f->algorithm[2] = f->header = 0;
+}
+
+HOT lpqc_status lpqc_program_sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
+                                  const uint8_t *in, size_t in_len, const uint8_t *sk,
+                                  const lpqc_sig_options *options, int is_seed) {
     const lpqc_sig_info *info = &sig->info;
-    const program_argument arguments[] = {
-        {pk, info->public_key_len}, {signature, info->signature_len}, {mu, info->mu_len}};
-    (void)run(ctx, sig->programs.first + VERIFY_PROGRAM, arguments, COUNT(arguments));
+    const size_t expanded_len = is_seed ? info->secret_key_len + info->public_key_len : 0;
+    frame *f;
+    lpqc_status status = open_call(ctx, &f, expanded_len);
+    if (status != LPQC_OK) {
+        return status;
+    }
+    program_argument arguments[8];
+    arguments[0] = (program_argument){is_seed ? f->expanded : sk, info->secret_key_len};
+    arguments[1] = (program_argument){f->random, RANDOM_LEN};
+    arguments[2] = (program_argument){signature, info->signature_len};
+    const program_argument *const end = describe(arguments + 3, f, in, in_len, options);
+    ctx->attempts_ = 0;
+    if (options->deterministic) {
+        forget(f->random, RANDOM_LEN);
+    } else {
+        status = draw(ctx, f, RANDOM_LEN);
+    }
+    if (is_seed && status == LPQC_OK) {
+        status = expand(ctx, sig->programs, f, sk, info->seed_len, info->secret_key_len,
+                        info->public_key_len);
+    }
+    if (status == LPQC_OK) {
+        status = ctx->ops_->call.run(ctx, sig->programs.first + SIGN_PROGRAM, arguments,
+                                     (uint32_t)(end - arguments), &ctx->attempts_);
+    }
+    forget(f->random, RANDOM_LEN);
+    forget_description(f);
+    if (is_seed) {
+        lpqc_wipe(f->expanded, expanded_len);
+    }
+    return close_call(ctx, status, signature, info->signature_len, NULL, 0);
+}
+
+HOT lpqc_status lpqc_program_verify(lpqc_context *ctx, const lpqc_sig *sig,
+                                    const uint8_t *signature, const uint8_t *in, size_t in_len,
+                                    const uint8_t *pk, const lpqc_sig_options *options) {
+    const lpqc_sig_info *info = &sig->info;
+    frame *f;
+    lpqc_status status = open_call(ctx, &f, 0);
+    if (status != LPQC_OK) {
+        return status;
+    }
+    program_argument arguments[7];
+    arguments[0] = (program_argument){pk, info->public_key_len};
+    arguments[1] = (program_argument){signature, info->signature_len};
+    const program_argument *const end = describe(arguments + 2, f, in, in_len, options);
+    if ((status = check_public_key(pk, info->public_key_len)) == LPQC_OK) {
+        status = signature == NULL
+                     ? LPQC_ERR_SIGNATURE
+                     : ctx->ops_->call.run(ctx, sig->programs.first + VERIFY_PROGRAM, arguments,
+                                           (uint32_t)(end - arguments), NULL);
+    }
+    forget_description(f);
+    ctx->busy_ = 0;
+    return status;
 }

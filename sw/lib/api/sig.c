@@ -7,6 +7,7 @@
 #include "api/blank.h"
 #include "api/call.h"
 #include "api/hash.h"
+#include "api/programs.h"
 #include "base/secret.h"
 
 /* It lies behind the scheme's own scratch memory. */
@@ -142,6 +143,9 @@ static lpqc_status keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, s
     const lpqc_sig_info *info = &sig->info;
     const int fit = pk_len == info->public_key_len && sk_len == info->secret_key_len &&
                     seed_len == SIG_SEED_LEN;
+    if (fit && has_program(ctx, sig->programs, KEYGEN_PROGRAM, 0)) {
+        return lpqc_program_sig_keygen(ctx, sig, pk, sk, seed);
+    }
     const lpqc_status status = begin(ctx, sig, fit, 0);
     if (status != LPQC_OK) {
         return status;
@@ -178,6 +182,9 @@ static lpqc_status sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signatu
     const int fit = signature_len == sig->info.signature_len &&
                     sk_len == (is_seed ? SIG_SEED_LEN : sig->info.secret_key_len);
     lpqc_status status = lpqc_sig_check_input(sig, in, in_len, options);
+    if (status == LPQC_OK && fit && has_program(ctx, sig->programs, SIGN_PROGRAM, is_seed)) {
+        return lpqc_program_sign(ctx, sig, signature, in, in_len, sk, options, is_seed);
+    }
     if (status != LPQC_OK || (status = begin(ctx, sig, fit, is_seed)) != LPQC_OK) {
         return status;
     }
@@ -221,6 +228,12 @@ lpqc_status lpqc_sig_verify(lpqc_context *ctx, const lpqc_sig *sig, const uint8_
     }
     options = options != NULL ? options : &defaults;
     lpqc_status status = lpqc_sig_check_input(sig, in, in_len, options);
+    if (status == LPQC_OK && pk_len == sig->info.public_key_len &&
+        has_program(ctx, sig->programs, VERIFY_PROGRAM, 0)) {
+        return lpqc_program_verify(ctx, sig,
+                                   signature_len == sig->info.signature_len ? signature : NULL, in,
+                                   in_len, pk, options);
+    }
     if (status != LPQC_OK || (status = begin_verifying(ctx, sig, pk_len)) != LPQC_OK) {
         return status;
     }

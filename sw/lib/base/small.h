@@ -19,4 +19,11 @@
 #define OWN_FRAME
 #endif
 
+/* Without a back end that runs whole calls, the code that asks for them is left out. */
+#ifdef LPQC_ENGINE
+#define HAS_WHOLE_CALLS 1
+#else
+#define HAS_WHOLE_CALLS 0
+#endif
+
 #endif

@@ -15,17 +15,25 @@
 #define REG_ID 0U
 
 #define REG_CAPABILITY 1U
+#define CAPABILITY_LANES_BITS 0xFU
 #define CAPABILITY_LANES(word) (((word) >> 0) & 0xFU)
+#define CAPABILITY_WIDTH_BITS 0x3F00U
 #define CAPABILITY_WIDTH(word) (((word) >> 8) & 0x3FU)
+#define CAPABILITY_COEFFICIENTS_BITS 0x1F0000U
 #define CAPABILITY_COEFFICIENTS(word) (((word) >> 16) & 0x1FU)
+#define CAPABILITY_TWIDDLES_BITS 0xF000000U
 #define CAPABILITY_TWIDDLES(word) (((word) >> 24) & 0xFU)
+#define CAPABILITY_PROGRAM_WORDS_BITS 0xF0000000U
 #define CAPABILITY_PROGRAM_WORDS(word) (((word) >> 28) & 0xFU)
 
 #define REG_STATUS 2U
 #define STATUS_BUSY (1U << 0)
 #define STATUS_UNFILLED (1U << 1)
+#define STATUS_RESULT_BITS 0xF0U
 #define STATUS_RESULT(word) (((word) >> 4) & 0xFU)
+#define STATUS_ERROR_BITS 0xF00U
 #define STATUS_ERROR(word) (((word) >> 8) & 0xFU)
+#define STATUS_FREE_BITS 0x3FF0000U
 #define STATUS_FREE(word) (((word) >> 16) & 0x3FFU)
 
 #define REG_CONTROL 3U

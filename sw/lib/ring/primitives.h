@@ -10,12 +10,13 @@ typedef struct {
     size_t len;
 } program_argument;
 
-enum { PROGRAM_DONE = 1, PROGRAM_BAD_PUBLIC_KEY, PROGRAM_BAD_SECRET_KEY, PROGRAM_BAD_SIGNATURE };
-
+/* The operands of one sponge_absorb. */
 typedef struct {
-    uint32_t outcome; /* one of the above, unless the call has failed */
-    uint32_t attempts;
-} program_result;
+    uint32_t how;
+    const uint8_t *in;
+    size_t len;
+    uint32_t tail;
+} sponge_input;
 
 /* How a call takes a back end, waits for it and lets it go. */
 typedef struct {
@@ -33,10 +34,15 @@ typedef struct {
     void (*sync)(lpqc_context *ctx, int last);
     /* Lets the back end go, after the last sync. May be null. */
     void (*end)(lpqc_context *ctx);
-    /* Completes every operation, and then a program that ctx->programs_ has. That leaves the back
-     * end wiped, with no sponge. Null if it has no programs. */
-    program_result (*run)(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
-                          uint32_t count);
+    /* These two are whole calls, from taking the back end to letting it go wiped. They spare the
+     * CPU most of a call's frame, and may be null.
+     *
+     * The first runs a program that ctx->programs_ has; `attempts` may be null. The second absorbs
+     * at least one input, and then squeezes. */
+    lpqc_status (*run)(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
+                       uint32_t count, uint32_t *attempts);
+    lpqc_status (*digest)(lpqc_context *ctx, const sponge_input *inputs, uint32_t count,
+                          uint8_t *out, size_t len);
     /* Whether its slots lie outside the workspace. */
     int has_memory;
 } lpqc_lifecycle;

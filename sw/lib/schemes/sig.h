@@ -15,7 +15,7 @@ struct lpqc_sig {
     /* The slots that each call starts with, and the most that one asks lpqc_call_grow for. */
     uint32_t polys, most_polys;
     size_t scratch_len;
-    built_in_programs programs; /* with these, start_mu has SIG_MAX_MU_LEN bytes of scratch */
+    built_in_programs programs;
     size_t verify_scratch_len; /* if not 0, all that verification takes; for a scheme with a salt */
     size_t seeds_at, seeds_len; /* the part of a secret key that has its seeds and digests */
     const lpqc_hash *mu_hash;
@@ -54,6 +54,12 @@ lpqc_status lpqc_sig_check_input(const lpqc_sig *sig, const uint8_t *in, size_t 
 const uint8_t *lpqc_sig_represent(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *mu,
                                   const uint8_t *in, size_t in_len, const uint8_t *key,
                                   int is_public, const lpqc_sig_options *options);
+
+/* The DER encoding of 2.16.840.1.101.3.4.2 in little-endian words. With an lpqc_sig_input as its
+ * eleventh byte, it names the function that made a digest. */
+#define HASH_ALGORITHMS                                                                            \
+    { 0x86600906, 0x03650148, 0x0204 }
+#define HASH_ALGORITHM_LEN 11U
 
 /* Of every scheme's seed, and of the randomness that it signs with. */
 #define SIG_SEED_LEN ((size_t)32)

@@ -25,7 +25,7 @@ NOTE = (
 
 _COUNTER_ORDER = ("sponge", "codec", "lanes", "bus")
 _NO_ACCESS = 255
-_LONGEST_POLL = 64  # cycles, with a burst of the engine's and a cache miss in it
+_LONGEST_POLL = 96  # cycles, of which the engine may hold the bus for two for each of 32 words
 _SHADES = " ░▒▓█"
 
 

@@ -205,6 +205,7 @@ const lpqc_ops lpqc_engine_ops = {
             .sync = lpqc_engine_sync,
             .end = lpqc_engine_end,
             .run = lpqc_engine_run,
+            .digest = lpqc_engine_digest,
             .has_memory = 1,
         },
     .absorb = absorb,

@@ -17,9 +17,6 @@
 /* The queue always has room for this many words beyond the credit. */
 #define SPARE_WORDS (4U * LONGEST_INSTRUCTION)
 
-/* The credit while nothing has been queued since the engine last wiped itself. */
-#define CLEAN_CREDIT (ENGINE_QUEUE_WORDS - SPARE_WORDS)
-
 /* Rejection sampling gives up, with an error, after this many bytes for each coefficient. That is
  * 16 fields of 32 bits. If one field in 8 is kept, the least that ring/ring.h allows, 256
  * coefficients run out less often than 2^-92; at one half, the least in use, than 2^-1000. */
@@ -32,8 +29,10 @@ void lpqc_engine_sync(lpqc_context *ctx, int last);
 void lpqc_engine_end(lpqc_context *ctx);
 lpqc_status lpqc_engine_grow(lpqc_context *ctx, uint32_t most);
 void lpqc_engine_change_ring(lpqc_context *ctx);
-program_result lpqc_engine_run(lpqc_context *ctx, uint32_t number,
-                               const program_argument *arguments, uint32_t count);
+lpqc_status lpqc_engine_run(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
+                            uint32_t count, uint32_t *attempts);
+lpqc_status lpqc_engine_digest(lpqc_context *ctx, const sponge_input *inputs, uint32_t count,
+                               uint8_t *out, size_t len);
 
 /* natural.c */
 void lpqc_engine_load_twists(lpqc_context *ctx);

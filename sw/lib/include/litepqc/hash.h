@@ -33,6 +33,13 @@ const lpqc_hash_info *lpqc_hash_get_info(const lpqc_hash *hash);
 LPQC_MUST_CHECK lpqc_status lpqc_hash_digest(lpqc_context *ctx, const lpqc_hash *hash, uint8_t *out,
                                              size_t out_len, const uint8_t *in, size_t in_len);
 
+/* cSHAKE in one call: `hash` is lpqc_shake128 or lpqc_shake256. */
+LPQC_MUST_CHECK lpqc_status lpqc_hash_digest_custom(lpqc_context *ctx, const lpqc_hash *hash,
+                                                    uint8_t *out, size_t out_len, const uint8_t *in,
+                                                    size_t in_len, const uint8_t *name,
+                                                    size_t name_len, const uint8_t *custom,
+                                                    size_t custom_len);
+
 LPQC_MUST_CHECK lpqc_status lpqc_hash_start(lpqc_context *ctx, lpqc_hash_state *state,
                                             const lpqc_hash *hash);
 

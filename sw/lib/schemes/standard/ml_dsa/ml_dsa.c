@@ -8,8 +8,7 @@
 /* tr and the start of M': Algorithms 2 and 4, and line 6 of Algorithm 7. */
 static size_t start_mu(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *key, int is_public,
                        const lpqc_sig_options *options) {
-    /* The DER encoding of 2.16.840.1.101.3.4.2, less its last arc, in pieces for sponge_absorb. */
-    static const uint32_t hash_algorithms[] = {0x86600906, 0x03650148, 0x0204};
+    static const uint32_t hash_algorithms[] = HASH_ALGORITHMS;
     const uint32_t is_digest = options->input != LPQC_INPUT_MESSAGE;
     const uint8_t *tr = key + SK_TR;
     if (is_public) {
@@ -26,7 +25,7 @@ static size_t start_mu(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *ke
         sponge_absorb(ctx, SPONGE_TAIL(3), NULL, 0,
                       hash_algorithms[2] | (uint32_t)options->input << 16);
     }
-    return HASH_LEN + 2 + options->context_len + (is_digest ? 11 : 0);
+    return HASH_LEN + 2 + options->context_len + (is_digest ? HASH_ALGORITHM_LEN : 0);
 }
 
 #define ETA_BITS(eta) ((eta) == 2 ? 3 : 4)
