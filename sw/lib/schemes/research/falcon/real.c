@@ -45,8 +45,9 @@ INLINE uint32_t skip_zeros(uint32_t *x, uint32_t count) {
     return skipped;
 }
 
+/* __ARM_FEATURE_CLZ would not do: Clang sets it for the Cortex-M23, and calls a helper there. */
 INLINE uint32_t leading_zeros(uint32_t x) {
-#if defined(__GNUC__) && (defined(__ARM_FEATURE_CLZ) || defined(__x86_64__))
+#if defined(__GNUC__) && (defined(__thumb2__) || defined(__x86_64__))
     return (uint32_t)__builtin_clz(x | 1);
 #else
     uint32_t zeros = skip_zeros(&x, 16);
@@ -68,7 +69,7 @@ INLINE real normalised(real sign, uint32_t e, uint64_t m) {
 
 /* lpqc_shift_right, which also sets `lost` to 1 if it drops a one, and to 0 if not. */
 INLINE uint64_t shifted(uint64_t x, uint32_t count, uint32_t *lost) {
-    count |= mask_of((63 - count) >> 31);
+    count |= mask_of(is_less(63, count));
     const uint32_t far = mask_of(count >> 5 & 1), near = count & 31;
     const uint32_t upper = high(x) & ~far, lower = (high(x) & far) | ((uint32_t)x & ~far);
     *lost = is_nonzero(((uint32_t)x & far) | lower << 1 << (31 - near));

@@ -29,7 +29,7 @@ uint64_t lpqc_real_fraction(real x);
 /* floor(a b / 2^63), which must be below 2^64. */
 uint64_t lpqc_fraction_product(uint64_t a, uint64_t b);
 
-/* x >> count, for a secret count below 2^31. One beyond 63 is taken as 63. */
+/* x >> count, for a secret count. One beyond 63 is taken as 63. */
 uint64_t lpqc_shift_right(uint64_t x, uint32_t count);
 
 INLINE real real_negate(real x) {
