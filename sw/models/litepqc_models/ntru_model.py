@@ -83,7 +83,7 @@ def _inner(a: tuple[Poly, Poly], b: tuple[Poly, Poly]) -> Poly:
 def _rounded_quotient(a: Poly, b: Poly) -> Poly:
     """Exact division is slow at a high degree, where the numbers are short enough for floats."""
     if len(a) >= _LEAST_FLOAT_DEGREE:
-        return rounded(fft(a) / fft(b)).tolist()
+        return [int(x) for x in rounded(fft(a) / fft(b))]
     numerators, denominator = _inverse(b)
     return [(2 * x + denominator) // (2 * denominator) for x in product(a, numerators)]
 
