@@ -43,7 +43,8 @@ def _centred(x: Ints, modulus: int) -> Ints:
 
 def _rotations(x: Ints) -> Ints:
     """Row i is X^i x."""
-    return np.concatenate([-x, x])[N + np.arange(N) - np.arange(N)[:, None]]
+    rows: Ints = np.concatenate([-x, x])[N + np.arange(N) - np.arange(N)[:, None]]
+    return rows
 
 
 @cache
@@ -141,7 +142,7 @@ class Model:
         return c
 
     def _high(self, u: Ints) -> Ints:
-        return (_centred(u, 2 * Q) + 2 ** (self.d - 1) >> self.d) % self.p
+        return (_centred(u, 2 * Q) + (1 << self.d - 1) >> self.d) % self.p
 
     def _digest(self, mu: bytes, high: Ints) -> bytes:
         return shake_256(mu + bytes(high.tolist())).digest(_DIGEST_LEN)
