@@ -19,7 +19,8 @@ def test_the_pages_register_sequences_print_what_it_shows(tmp_path):
     assert bytes.fromhex(product) == bytes([*(193 - i for i in range(2, 33)), 1])
 
 
-def test_the_pages_cocotb_example_passes(tmp_path, monkeypatch):
-    (tmp_path / "my_bench.py").write_text(page_blocks("simulation.md", "python")[0])
+def test_the_pages_cocotb_examples_pass(tmp_path, monkeypatch):
+    benches = (page_blocks(page, "python")[0] for page in ("simulation.md", "programming.md"))
+    (tmp_path / "my_bench.py").write_text("\n".join(benches))
     monkeypatch.syspath_prepend(tmp_path)
     _cocotb.run("my_bench", "litepqc", tmp_path)

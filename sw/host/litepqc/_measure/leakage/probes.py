@@ -56,7 +56,7 @@ _SOC = [
 
 def _engine() -> Iterator[Probe]:
     def inside(unit: str, module: str, instance: str, names: str) -> list[Probe]:
-        return _probes(unit, f"litepqc_{module}", f"engine_1.{instance}", names)
+        return _probes(unit, f"litepqc_{module}", f"engine_1.u_datapath.{instance}", names)
 
     yield from inside("lanes", "ntt_core", "u_ntt_core", "rows_q second_row_q early_u_q u_q v_q")
     for lane in range(LANES):
@@ -68,12 +68,16 @@ def _engine() -> Iterator[Probe]:
         yield port._replace(address="write_addr_i")
         yield port._replace(name="read_data_o")
     names = "bits_q field_q left_q right_q coefficient_q spare_q store_data_o"
-    yield from inside("codec", "decoder", "u_stream.u_decoder", names)
-    names = "next_q row_q value_q field_q data_o"
-    yield from inside("codec", "encoder", "u_stream.u_encoder", names)
-    yield from inside("codec", "gearbox", "u_stream.u_gearbox", "words_q")
-    yield from inside("bus", "bus_master", "u_stream.u_bus_master", "reply_q wbm_dat_o")
-    yield from inside("sponge", "sponge", "u_stream.u_sponge", "state_q")
+    yield from inside("codec", "decoder", "u_decoder", names)
+    names = "next_q row_q value_q field_q joined_q waiting_q"
+    yield from inside("codec", "encoder", "u_encoder", names)
+    yield from inside("codec", "gearbox", "u_decoder.u_gearbox", "words_q")
+    for end in ("u_inlet", "u_outlet"):
+        yield from inside("codec", "packer", f"{end}.u_packer", "held_q")
+        yield from inside("codec", "fifo", f"{end}.u_fifo", "beats_q")
+    yield from inside("bus", "bus_master", "u_bus_master", "reply_q wbm_dat_o")
+    yield from inside("sponge", "keccak", "u_sponge.u_keccak", "state_q")
+    yield from inside("sponge", "sponge", "u_sponge", "buffer_q")
 
 
 def probes(engine: bool) -> list[Probe]:
