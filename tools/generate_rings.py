@@ -176,6 +176,14 @@ def engine_twists(ring: Ring) -> list[int]:
     return [packed >> shift & R - 1 for shift in range(0, bits * len(entries), 32)]
 
 
+def software_members(kernels: str) -> str:
+    """The end of a ring, which keeps the kernels and their table out of an engine-only build."""
+    return (
+        f"    .kernels = LPQC_ENGINE_ONLY ? NULL : &{kernels},\n"
+        "    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,\n};"
+    )
+
+
 def portable_twiddles(ring: Ring) -> list[int]:
     """The constants that backends/kernels.h lists, in the form that the kernels multiply by."""
     q = ring.q
@@ -202,7 +210,13 @@ def source(ring: Ring) -> Iterator[str]:
     shape = shape_for(ring.kernels, ring.n, q, ring.pairs)
     yield f'#include "backends/{"cortex_m4/" if shape else ""}kernels.h"\n'
     yield f"/* zeta = {ring.zeta} */"
+    if ring.kernels == "medium":
+        yield "#if LEAST_CODE"
+        yield from array("twiddles", [ring.zeta * R % q, pow(2, -ring.layers, q) * R % q])
+        yield "#else"
     yield from array("twiddles", portable_twiddles(ring))
+    if ring.kernels == "medium":
+        yield "#endif"
     yield "\n#ifdef LPQC_ENGINE"
     table = engine_table(ring)
     shared = portable_twiddles(ring)[: len(table)] == table
@@ -226,14 +240,15 @@ def source(ring: Ring) -> Iterator[str]:
         yield f"    .position = {ring.position},"
     if ring.views:
         yield "    .view_mask = 0xFFFF,"
-    yield f"#ifdef LPQC_ENGINE\n    .table = {'twiddles' if shared else 'table'},"
+    yield "#ifdef LPQC_ENGINE"
+    yield f"    .table = HAS_RINGS ? {'twiddles' if shared else 'table'} : NULL,"
     if ring.natural:
         yield "    .twists = twists,"
     yield "#endif"
     kernels = f"lpqc_{ring.kernels}_kernels"
     if shape:
         kernels = f"ON_CORTEX_M4(lpqc_m4_{shape.name}_kernels, {kernels})"
-    yield f"    .kernels = &{kernels},\n    .twiddles = twiddles,\n}};"
+    yield software_members(kernels)
 
 
 def plain_ring(declaration: str, q: int, n: int) -> Iterator[str]:
@@ -242,7 +257,7 @@ def plain_ring(declaration: str, q: int, n: int) -> Iterator[str]:
     yield f"\n{declaration} = {{"
     yield f"    .q = {q}U,\n    .n = {n},\n    .factor_slots = 1,"
     yield f"    .reciprocal = {pow(q, -1, R)}U,\n    .r = {R % q}U,\n    .r_squared = {R * R % q}U,"
-    yield "    .kernels = &lpqc_wide_kernels,\n    .twiddles = twiddles,\n};"
+    yield software_members("lpqc_wide_kernels")
 
 
 def plain_source(name: str) -> Iterator[str]:

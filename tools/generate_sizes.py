@@ -29,12 +29,15 @@ MEANINGS = {
     "small": "Enough for any set if the library is built with LPQC_SMALL. A call that expands a "
     "seed then takes secret_key_len more.",
     "small for a set": "The same for the set whose name ends in this number, with LPQC_SMALL.",
+    "operations": "The least for one operation of the set whose name ends in this number.",
+    "small operations": "The same if the library is built with LPQC_SMALL.",
 }
 
 
-def probe(algorithms: Iterable[Algorithm], *, small: bool) -> Sizes:
+def probe(algorithms: Iterable[Algorithm], *, small: bool, by_operation: bool = False) -> Sizes:
     calls = "".join(
-        f'measure_{item.service}("{item.sizes_key}", {images.descriptor(item)});\n'
+        f"measure_{item.service}{'_operations' * by_operation}"
+        f'("{item.sizes_key}", {images.descriptor(item)});\n'
         for item in algorithms
     )
     source = f"{PROBE.read_text()}\nvoid measure_all(void) {{\n{calls}}}\n"
@@ -46,8 +49,15 @@ def probe(algorithms: Iterable[Algorithm], *, small: bool) -> Sizes:
     grain = SMALL_GRAIN if small else GRAIN
     for line in toolchain.run([program], "Measuring the algorithms").splitlines():
         key, name, value = line.split()
-        sizes[key][name] = -(-int(value) // grain) * grain if "workspace" in name else int(value)
+        step = SMALL_GRAIN if by_operation else grain if "workspace" in name else 1
+        sizes[key][name] = -(-int(value) // step) * step
     return sizes
+
+
+def by_set(macro: str, sets: list[Algorithm], lengths: list[int]) -> str:
+    numbers = (item.name.rpartition("-")[2] for item in sets[:-1])
+    tests = "".join(f"(set) == {n} ? {to} : " for n, to in zip(numbers, lengths[:-1], strict=True))
+    return f"#define {macro}(set) \\\n    ({tests}{lengths[-1]})"
 
 
 def constants(sizes: Sizes, small: Sizes) -> Iterator[str]:
@@ -56,17 +66,20 @@ def constants(sizes: Sizes, small: Sizes) -> Iterator[str]:
     for manifest in manifests.SCHEMES.values():
         sets = [_catalog.find(name) for name in manifest["algorithms"]]
         for macro, meaning in manifest.get("workspaces", {}).items():
-            speed = "fastest" if meaning == "fastest" else "least"
-            source = small if meaning.startswith("small") else sizes
-            lengths = [source[item.sizes_key][f"{speed}_workspace"] for item in sets]
+            is_small = meaning.startswith("small")
             yield ""
             yield from comment(MEANINGS[meaning])
+            if meaning.endswith("operations"):
+                found = probe(sets, small=is_small, by_operation=True)
+                for name in sets[0].operations:
+                    lengths = [found[item.sizes_key][name] for item in sets]
+                    yield by_set(macro.replace("*", name.upper()), sets, lengths)
+                continue
+            speed = "fastest" if meaning == "fastest" else "least"
+            source = small if is_small else sizes
+            lengths = [source[item.sizes_key][f"{speed}_workspace"] for item in sets]
             if meaning == "small for a set":
-                numbers = (item.name.rpartition("-")[2] for item in sets[:-1])
-                tests = "".join(
-                    f"(set) == {n} ? {to} : " for n, to in zip(numbers, lengths[:-1], strict=True)
-                )
-                yield f"#define {macro}(set) ({tests}{lengths[-1]})"
+                yield by_set(macro, sets, lengths)
             else:
                 yield f"#define {macro} {max(lengths)}"
     yield "\n#endif"

@@ -115,6 +115,33 @@ void measure_sig(const char *key, const lpqc_sig *sig) {
     report(key, "fastest_workspace", lpqc_sig_workspace_len(sig));
 }
 
+/* The calls of a single operation, which use what the one before left in the buffers. */
+#define ONE_CALL(name, kind, ...)                                                                  \
+    static lpqc_status try_##kind##_##name(lpqc_context *ctx, const void *algorithm) {             \
+        const lpqc_##kind##_info *info = lpqc_##kind##_get_info(algorithm);                        \
+        return lpqc_##kind##_##name(ctx, algorithm, __VA_ARGS__);                                  \
+    }
+#define PK pk, info->public_key_len
+#define SK sk, info->secret_key_len
+ONE_CALL(keygen, kem, PK, SK)
+ONE_CALL(encaps, kem, sent, info->ciphertext_len, secret, info->shared_secret_len, PK)
+ONE_CALL(decaps, kem, secret, info->shared_secret_len, sent, info->ciphertext_len, SK)
+ONE_CALL(keygen, sig, PK, SK)
+ONE_CALL(sign, sig, sent, info->signature_len, NULL, 0, SK, NULL)
+ONE_CALL(verify, sig, sent, info->signature_len, NULL, 0, PK, NULL)
+
+void measure_kem_operations(const char *key, const lpqc_kem *kem) {
+    report(key, "keygen", least_workspace(try_kem_keygen, kem));
+    report(key, "encaps", least_workspace(try_kem_encaps, kem));
+    report(key, "decaps", least_workspace(try_kem_decaps, kem));
+}
+
+void measure_sig_operations(const char *key, const lpqc_sig *sig) {
+    report(key, "keygen", least_workspace(try_sig_keygen, sig));
+    report(key, "sign", least_workspace(try_sig_sign, sig));
+    report(key, "verify", least_workspace(try_sig_verify, sig));
+}
+
 void measure_masked(const char *key, const lpqc_masked_sig *scheme) {
     for (unsigned order = 1; order <= LPQC_MASKED_MAX_ORDER; order++) {
         printf("%s key_at_order_%u %zu\n", key, order, lpqc_masked_key_len(scheme, order));

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from generated import ROOT, emit
 from marked_block import replace_block
-from performance import cycles, lanes, ml_kem_call, papers, reports
+from performance import cycles, footprint, lanes, ml_kem_call, papers, reports
 
 from litepqc._base.errors import LitePQCError
 
@@ -24,6 +24,7 @@ PARTS: dict[str, Callable[[], dict[str, list[str]]]] = {
     "fpga": lambda: {"fpga": reports.fpga()},
     "tls": lambda: {"tls": reports.tls(), "bos-3": papers.tls()},
     "cycles": cycles.blocks,
+    "footprint": lambda: {"footprint": footprint.publish()},
     "papers": lambda: papers.blocks(ROOT / "docs" / "research" / "kalyna.png"),
     "lanes": lambda: {"lanes": lanes.publish(ROOT / "docs" / "reference" / "lanes.png")},
     "call": lambda: {"call": ml_kem_call.publish(ROOT / "docs" / "design" / "ml-kem-call.png")},

@@ -1,10 +1,8 @@
-/* tools/generate_self_test.py takes the same steps with independent implementations. */
+/* The library's self-tests, and tests of our own for the algorithms that have none there.
+ * tools/generate_self_test.py takes the same steps with independent implementations. */
 #include "self_test.h"
 
 #include <string.h>
-
-/* More than a block, so that absorbing permutes too. */
-#define SPONGE_INPUT_LEN 200U
 
 static char failure[96];
 
@@ -27,37 +25,17 @@ static uint8_t *borrow(trial *test, size_t len) {
 }
 
 unsigned trial_sponge(trial *test) {
-    uint8_t *input = borrow(test, SPONGE_INPUT_LEN);
-    if (input == NULL) {
-        return STATUS_NO_ROOM;
-    }
-    (void)scripted(test, input, SPONGE_INPUT_LEN);
-    test->answer = (string){input, SPONGE_INPUT_LEN};
-    return STATUS_OK;
+    return lpqc_hash_self_test(&test->ctx);
 }
 
-/* The answer is the secret as sent, as received, and as rejected. The last is a hash of the whole
- * ciphertext, so the three depend on every step. */
 unsigned trial_kem(trial *test) {
-    const lpqc_kem *kem = test->known->descriptor;
-    const lpqc_kem_info *info = lpqc_kem_get_info(kem);
-    const size_t pk_len = info->public_key_len, sk_len = info->secret_key_len;
-    const size_t ct_len = info->ciphertext_len, ss_len = info->shared_secret_len;
-    uint8_t *pk = borrow(test, pk_len + sk_len + ct_len + 3 * ss_len);
-    if (pk == NULL) {
-        return STATUS_NO_ROOM;
-    }
-    uint8_t *sk = pk + pk_len, *ct = sk + sk_len, *ss = ct + ct_len;
-    test->answer = (string){ss, 3 * ss_len};
-    lpqc_status status = lpqc_kem_keygen(&test->ctx, kem, pk, pk_len, sk, sk_len);
-    if (status == LPQC_OK) {
-        status = lpqc_kem_encaps(&test->ctx, kem, ct, ct_len, ss, ss_len, pk, pk_len);
-    }
-    for (size_t i = 1; i <= 2 && status == LPQC_OK; i++) {
-        status = lpqc_kem_decaps(&test->ctx, kem, ss + i * ss_len, ss_len, ct, ct_len, sk, sk_len);
-        ct[0] ^= 1;
-    }
-    return status;
+    return lpqc_kem_self_test(&test->ctx, test->known->descriptor, test->room.bytes,
+                              test->room.len);
+}
+
+unsigned trial_sig(trial *test) {
+    return lpqc_sig_self_test(&test->ctx, test->known->descriptor, test->room.bytes,
+                              test->room.len);
 }
 
 /* The signature must verify, and must not for another message. */
@@ -88,34 +66,6 @@ unsigned trial_verify(trial *test) {
     return verify_both_ways(test, pk, test->answer.bytes);
 }
 
-/* The answer is the signature. */
-unsigned trial_sig(trial *test) {
-    const lpqc_sig *sig = test->known->descriptor;
-    const lpqc_sig_info *info = lpqc_sig_get_info(sig);
-    const size_t pk_len = info->public_key_len, sk_len = info->secret_key_len;
-    const size_t len = info->signature_len;
-    /* Where room is short, the signature takes the secret key's place, and the seed signs. */
-    const int is_short = pk_len + sk_len + len > test->room.len;
-    const size_t key_len = is_short ? info->seed_len : sk_len;
-    uint8_t *pk = borrow(test, pk_len + (key_len + len > sk_len ? key_len + len : sk_len));
-    if (pk == NULL) {
-        return STATUS_NO_ROOM;
-    }
-    uint8_t *sk = pk + pk_len, *signature = sk + key_len;
-    const uint8_t message = test->known->message;
-    test->answer = (string){signature, len};
-    lpqc_status status = lpqc_sig_keygen(&test->ctx, sig, pk, pk_len, sk, sk_len);
-    if (is_short) {
-        test->drawn = 0;
-        (void)scripted(test, sk, key_len);
-    }
-    if (status == LPQC_OK) {
-        status = (is_short ? lpqc_sig_sign_from_seed : lpqc_sig_sign)(
-            &test->ctx, sig, signature, len, &message, 1, sk, key_len, NULL);
-    }
-    return status == LPQC_OK ? verify_both_ways(test, pk, signature) : status;
-}
-
 /* The answer is a public key of the image's first algorithm, of whatever kind that is. */
 unsigned trial_keygen(trial *test) {
     request call = {.ctx = &test->ctx, .algorithm = family.algorithms, .room = test->room};
@@ -142,16 +92,19 @@ static unsigned check(trial *test, const known_answer *known) {
     uint8_t digest[SELF_TEST_DIGEST_LEN];
     test->known = known;
     test->drawn = 0;
+    test->answer = (string){NULL, 0};
     unsigned status = known->run(test);
-    if (status == STATUS_OK) {
+    const int has_answer = test->answer.bytes != NULL;
+    if (status == STATUS_OK && has_answer) {
         status = lpqc_hash_digest(&test->ctx, &lpqc_shake256, digest, sizeof digest,
                                   test->answer.bytes, test->answer.len);
     }
     lpqc_wipe(test->room.bytes, test->used);
-    if (status == STATUS_OK && memcmp(digest, known->digest, sizeof digest) == 0) {
+    if (status == STATUS_OK && (!has_answer || memcmp(digest, known->digest, sizeof digest) == 0)) {
         return STATUS_OK;
     }
-    /* Neither of these is a fault of the device. */
+    /* None of these is a fault of the device. The library's tests say so of too little room. */
+    status = status == LPQC_ERR_LENGTH ? STATUS_NO_ROOM : status;
     if (status == STATUS_NO_ROOM || status == LPQC_ERR_CAPACITY) {
         return status;
     }

@@ -13,7 +13,7 @@ typedef struct {
     const struct known_answer *known;
     string room;
     size_t used;   /* of the room */
-    string answer; /* the part of the room that the digest covers */
+    string answer; /* the part of the room that the digest covers; none if the library checks */
     uint8_t drawn;
 } trial;
 

@@ -19,7 +19,8 @@ _ERRORS = {
 Status = IntEnum("Status", {"OK": API.LPQC_OK, **_ERRORS})
 # A call that ends with one of these has written nothing.
 REFUSALS = [
-    Status[name] for name in ("ARGUMENT", "LENGTH", "STATE", "WORKSPACE", "CAPACITY", "ONE_USE")
+    Status[name]
+    for name in ("ARGUMENT", "LENGTH", "STATE", "WORKSPACE", "CAPACITY", "ONE_USE", "LEFT_OUT")
 ]
 
 

@@ -179,3 +179,24 @@ def twins():
         taken = path(44, pair[0], mu)
         if {*taken} == {"low bits", "z"} and taken == path(44, pair[1], mu):
             return *pair, mu
+
+
+@cache
+def rare_rejection(reason):
+    """A key and a mu of ML-DSA-44 with an attempt that only this test rejects."""
+    rows, index = {"c t0": (1, 96), "hints": (3, 0)}[reason]
+    sk = with_t0(44, keys(44)[1], extreme_t0(rows))
+    mu = shake(bytes([index]))
+    assert reason in path(44, sk, mu)
+    return sk, mu, REFERENCES[44].sign_external_mu(sk, mu, deterministic=True)
+
+
+@cache
+def close_call(test, excess):
+    """A key and a mu of ML-DSA-44 with an attempt that this test just passes, or just fails."""
+    index = {"low bits": (127, 90), "z": (124, 20), "hints": (1191, 655)}[test][excess]
+    sk, mu = keys(44)[1], shake(index.to_bytes(2))
+    if test == "hints":
+        sk = with_t0(44, sk, extreme_t0(2))
+    assert (test, excess) in decided_by(44, sk, mu)
+    return sk, mu, REFERENCES[44].sign_external_mu(sk, mu, deterministic=True)

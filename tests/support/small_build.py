@@ -14,6 +14,8 @@ SOURCES = [*SCENARIOS, PROGRAMS / "small_scenario.c"]
 SETS = range(1, 13)
 ML_KEM_768, NEWHOPE_1024, NEWHOPE_COMPACT_1024, ML_DSA_44 = 2, 5, 8, 10
 
+SMALL_VERIFIER = {"LPQC_SMALL": 1, "LPQC_VERIFY_ONLY": 1}
+
 SMALL_TARGETS = {"host-small": "host", "m4-small": "m4"}
 small_builds_too = pytest.mark.parametrize("device", [*TARGETS, *SMALL_TARGETS], indirect=True)
 """For a conformance test, whose `device` is otherwise each target's ordinary build."""

@@ -54,6 +54,10 @@ const char *lpqc_status_text(lpqc_status status) {
         return "the masked key or the workspace is not in RAM that has an uncached view";
     case LPQC_ERR_NOT_YET:
         return "not yet: the message is of a later round";
+    case LPQC_ERR_LEFT_OUT:
+        return "the library was built without this";
+    case LPQC_ERR_SELF_TEST:
+        return "the self-test got a wrong answer";
     }
     return "unknown status";
 }

@@ -28,7 +28,7 @@ INLINE lpqc_status begin(lpqc_context *ctx, const lpqc_kem *kem, int lengths_fit
     }
     const lpqc_status status =
         lpqc_call_begin(ctx, kem->ring, kem->polys, kem->scratch_len + extra);
-#if KNOWS_KEM_STACK_DEPTHS
+#if KNOWS_STACK_DEPTHS
     if (status == LPQC_OK && kem->stack_depth != 0) {
         ctx->stack_depth_ = kem->stack_depth;
     }
@@ -51,6 +51,9 @@ static lpqc_status keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk, s
     const int fit = pk_len == kem->info.public_key_len && sk_len == kem->info.secret_key_len;
     if (fit && has_program(ctx, kem->programs, KEYGEN_PROGRAM, 0)) {
         return lpqc_program_kem_keygen(ctx, kem, pk, sk, seed);
+    }
+    if (lacks_fallback(kem->programs)) {
+        return refusal_without_fallback(ctx, fit);
     }
     const lpqc_status status = begin(ctx, kem, fit, 0);
     if (status != LPQC_OK) {
@@ -105,6 +108,9 @@ lpqc_status lpqc_kem_encaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct,
     if (fit && has_program(ctx, kem->programs, ENCAPS_PROGRAM, 0)) {
         return lpqc_program_encaps(ctx, kem, ct, ss, pk);
     }
+    if (lacks_fallback(kem->programs)) {
+        return refusal_without_fallback(ctx, fit);
+    }
     const lpqc_status status = begin(ctx, kem, fit, 0);
     if (status != LPQC_OK) {
         return status;
@@ -127,6 +133,9 @@ static lpqc_status decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, s
                     sk_len == (is_seed ? info->seed_len : info->secret_key_len);
     if (fit && has_program(ctx, kem->programs, DECAPS_PROGRAM, is_seed)) {
         return lpqc_program_decaps(ctx, kem, ss, ct, sk, is_seed);
+    }
+    if (lacks_fallback(kem->programs)) {
+        return refusal_without_fallback(ctx, fit);
     }
     const lpqc_status status = begin(ctx, kem, fit, is_seed ? info->secret_key_len : 0);
     if (status != LPQC_OK) {

@@ -4,6 +4,7 @@
 #ifndef LPQC_API_PROGRAMS_H
 #define LPQC_API_PROGRAMS_H
 
+#include "api/call.h"
 #include "schemes/kem.h"
 #include "schemes/sig.h"
 
@@ -14,6 +15,22 @@ INLINE int has_program(const lpqc_context *ctx, built_in_programs programs, uint
     const uint32_t needed = 1U << which | (uint32_t)is_seed << KEYGEN_PROGRAM;
     return HAS_WHOLE_CALLS && programs.exist && ctx != NULL &&
            (ctx->programs_ >> programs.first & needed) == needed;
+}
+
+/* Whether a call that has found no program cannot go on in C either. */
+INLINE int lacks_fallback(built_in_programs programs) {
+    return !HAS_RINGS || (LPQC_ENGINE_ONLY && programs.exist);
+}
+
+/* The status of such a call. */
+INLINE lpqc_status refusal_without_fallback(const lpqc_context *ctx, int lengths_fit) {
+    if (!lengths_fit) {
+        return LPQC_ERR_LENGTH;
+    }
+    if (ctx == NULL) {
+        return LPQC_ERR_ARGUMENT;
+    }
+    return call_may_begin(ctx) ? LPQC_ERR_LEFT_OUT : LPQC_ERR_STATE;
 }
 
 /* A null seed is drawn from the random source. */

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "api/call.h"
+#include "backends/start.h"
 #include "base/health.h"
 #include "base/stack.h"
 #include "litepqc/hash.h"
@@ -38,14 +39,11 @@ static int works(const lpqc_random *generator) {
  * engine, so this takes one of its own. */
 static void hash(lpqc_random *generator, uint8_t *out, size_t len, const part *parts,
                  size_t count) {
-    static const lpqc_config software = {.backend = LPQC_BACKEND_SOFTWARE};
-    lpqc_context ctx;
+    lpqc_context ctx = {0};
     lpqc_hash_state state;
     uint8_t digest[DIGEST_LEN] = {0};
-    lpqc_status status = lpqc_init(&ctx, &software);
-    if (status == LPQC_OK) {
-        status = lpqc_hash_start(&ctx, &state, &lpqc_sha3_256);
-    }
+    lpqc_backend_start_software(&ctx);
+    lpqc_status status = lpqc_hash_start(&ctx, &state, &lpqc_sha3_256);
     for (size_t i = 0; i < count && status == LPQC_OK; i++) {
         if (parts[i].len != 0) {
             status = lpqc_hash_absorb(&ctx, &state, parts[i].bytes, parts[i].len);

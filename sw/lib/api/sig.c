@@ -41,7 +41,7 @@ static lpqc_status begin(lpqc_context *ctx, const lpqc_sig *sig, int lengths_fit
         return LPQC_ERR_LENGTH;
     }
     const size_t extra = sizeof(frame) + (expands ? sig->info.secret_key_len : 0);
-    return lpqc_call_begin(ctx, sig->ring, sig->polys, sig->scratch_len + extra);
+    return lpqc_call_begin(ctx, HAS_RINGS ? sig->ring : NULL, sig->polys, sig->scratch_len + extra);
 }
 
 static lpqc_status begin_verifying(lpqc_context *ctx, const lpqc_sig *sig, size_t pk_len) {
@@ -137,6 +137,9 @@ void lpqc_sig_renew_randomness(lpqc_context *ctx, const lpqc_sig *sig, const uin
 /* Draws a null seed. */
 static lpqc_status keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, size_t pk_len,
                           uint8_t *sk, size_t sk_len, const uint8_t *seed, size_t seed_len) {
+    if (LPQC_VERIFY_ONLY) {
+        return LPQC_ERR_LEFT_OUT;
+    }
     if (sig == NULL || pk == NULL || sk == NULL) {
         return LPQC_ERR_ARGUMENT;
     }
@@ -145,6 +148,9 @@ static lpqc_status keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, s
                     seed_len == SIG_SEED_LEN;
     if (fit && has_program(ctx, sig->programs, KEYGEN_PROGRAM, 0)) {
         return lpqc_program_sig_keygen(ctx, sig, pk, sk, seed);
+    }
+    if (lacks_fallback(sig->programs)) {
+        return refusal_without_fallback(ctx, fit);
     }
     const lpqc_status status = begin(ctx, sig, fit, 0);
     if (status != LPQC_OK) {
@@ -175,6 +181,9 @@ lpqc_status lpqc_sig_keygen_from_seed(lpqc_context *ctx, const lpqc_sig *sig, ui
 static lpqc_status sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
                         size_t signature_len, const uint8_t *in, size_t in_len, const uint8_t *sk,
                         size_t sk_len, const lpqc_sig_options *options, int is_seed) {
+    if (LPQC_VERIFY_ONLY) {
+        return LPQC_ERR_LEFT_OUT;
+    }
     if (sig == NULL || signature == NULL || sk == NULL) {
         return LPQC_ERR_ARGUMENT;
     }
@@ -184,6 +193,9 @@ static lpqc_status sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signatu
     lpqc_status status = lpqc_sig_check_input(sig, in, in_len, options);
     if (status == LPQC_OK && fit && has_program(ctx, sig->programs, SIGN_PROGRAM, is_seed)) {
         return lpqc_program_sign(ctx, sig, signature, in, in_len, sk, options, is_seed);
+    }
+    if (status == LPQC_OK && lacks_fallback(sig->programs)) {
+        return refusal_without_fallback(ctx, fit);
     }
     if (status != LPQC_OK || (status = begin(ctx, sig, fit, is_seed)) != LPQC_OK) {
         return status;
@@ -234,7 +246,13 @@ lpqc_status lpqc_sig_verify(lpqc_context *ctx, const lpqc_sig *sig, const uint8_
                                    signature_len == sig->info.signature_len ? signature : NULL, in,
                                    in_len, pk, options);
     }
-    if (status != LPQC_OK || (status = begin_verifying(ctx, sig, pk_len)) != LPQC_OK) {
+    if (status != LPQC_OK) {
+        return status;
+    }
+    if (lacks_fallback(sig->programs)) {
+        return refusal_without_fallback(ctx, pk_len == sig->info.public_key_len);
+    }
+    if ((status = begin_verifying(ctx, sig, pk_len)) != LPQC_OK) {
         return status;
     }
     refuse_blank_key(ctx, sig, pk, LPQC_KEY_PUBLIC);
@@ -253,6 +271,10 @@ lpqc_status lpqc_sig_start_mu(lpqc_context *ctx, const lpqc_sig *sig, lpqc_hash_
     if (sig == NULL || state == NULL || key == NULL || (unsigned)form > LPQC_KEY_SEED ||
         sig->start_mu == NULL) {
         return LPQC_ERR_ARGUMENT;
+    }
+    if ((LPQC_VERIFY_ONLY && form != LPQC_KEY_PUBLIC) ||
+        (form == LPQC_KEY_SEED && lacks_fallback(sig->programs))) {
+        return LPQC_ERR_LEFT_OUT;
     }
     const lpqc_sig_options options = {.context = context, .context_len = context_len};
     const size_t lengths[] = {[LPQC_KEY_PUBLIC] = sig->info.public_key_len,
@@ -273,6 +295,9 @@ lpqc_status lpqc_sig_start_mu(lpqc_context *ctx, const lpqc_sig *sig, lpqc_hash_
 
 lpqc_status lpqc_sig_check_secret_key(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *sk,
                                       size_t sk_len, uint8_t *pk, size_t pk_len) {
+    if (LPQC_VERIFY_ONLY) {
+        return LPQC_ERR_LEFT_OUT;
+    }
     if (sig == NULL || sk == NULL || (pk == NULL && pk_len != 0)) {
         return LPQC_ERR_ARGUMENT;
     }

@@ -8,7 +8,10 @@
 /* A context's backend_number_. */
 enum { SOFTWARE, ENGINE };
 
-#ifdef LPQC_ENGINE
+#if LPQC_ENGINE_ONLY
+#define FORMS(name, in_software, on_engine)                                                        \
+    name##_op *const lpqc_forms_of_##name[] = {[ENGINE] = lpqc_##on_engine##_##name}
+#elif defined(LPQC_ENGINE)
 #define FORMS(name, in_software, on_engine)                                                        \
     name##_op *const lpqc_forms_of_##name[] = {                                                    \
         [SOFTWARE] = lpqc_##in_software##_##name, [ENGINE] = lpqc_##on_engine##_##name}
@@ -40,12 +43,19 @@ lpqc_status lpqc_backend_start(lpqc_context *ctx) {
         return LPQC_OK;
     }
 #endif
-    if (ctx->config_.backend == LPQC_BACKEND_ENGINE) {
+    if (LPQC_ENGINE_ONLY && ctx->config_.backend == LPQC_BACKEND_SOFTWARE) {
+        return LPQC_ERR_LEFT_OUT;
+    }
+    if (LPQC_ENGINE_ONLY || ctx->config_.backend == LPQC_BACKEND_ENGINE) {
         return LPQC_ERR_NO_ENGINE;
     }
+    lpqc_backend_start_software(ctx);
+    return LPQC_OK;
+}
+
+void lpqc_backend_start_software(lpqc_context *ctx) {
     ctx->ops_ = &lpqc_portable_ops;
     ctx->backend_number_ = SOFTWARE;
-    return LPQC_OK;
 }
 
 lpqc_backend lpqc_active_backend(const lpqc_context *ctx) {
@@ -54,5 +64,9 @@ lpqc_backend lpqc_active_backend(const lpqc_context *ctx) {
 }
 
 size_t lpqc_backend_workspace_len(const lpqc_ring *ring, uint32_t polys) {
+    if (LPQC_ENGINE_ONLY && ring != NULL) {
+        /* Rings have no kernels to ask, but a scheme may still borrow what software would take. */
+        return ((size_t)polys + 1) * ring->n * (ring->q >> 14 == 0 ? 2 : 4);
+    }
     return lpqc_portable_workspace_len(ring, polys);
 }

@@ -16,6 +16,7 @@
 #include "litepqc/kem.h"
 #include "litepqc/masked.h"
 #include "litepqc/random.h"
+#include "litepqc/self_test.h"
 #include "litepqc/sig.h"
 #include "litepqc/signcryption.h"
 

@@ -7,6 +7,17 @@
 
 #include "common.h"
 
+/* ML-DSA has a second descriptor, which signs in little memory and takes longer. */
+#if defined(LPQC_NIST_LEAN_) && !defined(LPQC_NIST_LARGE_STACK)
+#ifdef __cplusplus
+extern "C" const lpqc_sig LPQC_NIST_LEAN_;
+#else
+extern const lpqc_sig LPQC_NIST_LEAN_;
+#endif
+#undef LPQC_NIST_ALGORITHM_
+#define LPQC_NIST_ALGORITHM_ (&LPQC_NIST_LEAN_)
+#endif
+
 #define LPQC_NIST_SIG_(function, ...)                                                              \
     LPQC_NIST_RETURN_(lpqc_sig_workspace_len(LPQC_NIST_ALGORITHM_),                                \
                       function(&context, LPQC_NIST_ALGORITHM_, __VA_ARGS__))

@@ -22,6 +22,10 @@ uint8_t *lpqc_call_borrow(lpqc_context *ctx, size_t len) {
 void *lpqc_call_trade(lpqc_context *ctx, uint32_t polys, size_t len) {
     const uint32_t old_polys = ctx->polys_;
     const size_t old_len = ctx->borrowed_;
+    if (ctx->ops_->call.has_memory) {
+        call_fail(ctx, LPQC_ERR_CAPACITY);
+        return NULL;
+    }
     ctx->ops_->call.sync(ctx, 1);
     ctx->polys_ = polys;
     ctx->borrowed_ = len > old_len ? len : old_len;

@@ -34,7 +34,7 @@ typedef struct lpqc_ring {
 /* A slot that holds a polynomial, counted from 0. A scheme says how many it needs in call_begin. */
 typedef uint32_t poly;
 
-/* In the small build a call may ask for this in place of a number of slots. It gets slot 0 and,
+/* In software a call may ask for this in place of a number of slots. It gets slot 0 and,
  * behind it, pieces of PIECE_LEN coefficients to reach through ring/view.h: two more than the ring
  * has blocks, and at least four. With 32-bit coefficients it gets two pieces of WIDE_PIECE_LEN. It
  * cannot use the operations that decode on the way. */

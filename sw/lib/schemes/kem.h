@@ -6,14 +6,6 @@
 #include "ring/ring.h"
 #include "schemes/programs.h"
 
-/* In the small build, the usual wipe would be the deepest use of the stack. A KEM may state a
- * lesser depth, which holds for GCC on a Cortex-M4 with its assembly. */
-#if LPQC_SMALL && defined(__ARM_ARCH_7EM__) && !defined(LPQC_PORTABLE) && !defined(__clang__)
-#define KNOWS_KEM_STACK_DEPTHS 1
-#else
-#define KNOWS_KEM_STACK_DEPTHS 0
-#endif
-
 /* The functions run between lpqc_call_begin and lpqc_call_end, and report through call_fail. */
 struct lpqc_kem {
     lpqc_kem_info info;
@@ -22,7 +14,7 @@ struct lpqc_kem {
     uint32_t polys;
     size_t scratch_len;
     built_in_programs programs;
-    uint32_t stack_depth; /* in place of STACK_DEPTH, or 0 if it is not known */
+    uint32_t stack_depth; /* with KNOWS_STACK_DEPTHS, in place of STACK_DEPTH; 0 if not known */
     /* A null seed is drawn from the random source. pk may be null. With info.one_use the seed is
      * always null, pk never is, and check_secret_key is not needed. */
     void (*keygen)(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk, uint8_t *sk,

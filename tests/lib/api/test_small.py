@@ -5,13 +5,16 @@ from dataclasses import replace
 import pytest
 
 from litepqc import _catalog
+from litepqc._api.signing import Input
 from litepqc._base.errors import LitePQCError
 from litepqc._catalog.families import small
 from litepqc._device.link import Refused
 from litepqc._measure import bench
 from litepqc._measure.cases import benchmark
+from support import ml_dsa_inputs
 from support.library_builds import SANITIZED, M4Build, optimised, run, under_valgrind
 from support.scenarios import COMPARE_RESIDUE, CONTROL, steps_passed
+from support.sig_api import Sig
 from support.small_build import (
     ML_DSA_44,
     ML_KEM_768,
@@ -29,7 +32,7 @@ MOST_RAM = {
     "ML-KEM-768": 3584,
     "NewHope1024-CCA": 5120,
     "NewHope-Compact1024": 5120,
-    "ML-DSA-65": 16384,
+    "ML-DSA-65": 7168,
 }
 
 
@@ -70,6 +73,31 @@ def test_the_small_build_gives_the_references_results(algorithm):
 def test_every_operation_fits_its_ram_on_the_cortex_m4(name):
     for row in rows([benchmark(name)], "m4", {"variant": "small"}):
         assert 2048 < row["workspace_bytes"] < row["stack_bytes"] <= MOST_RAM[name], row
+
+
+@pytest.mark.slow
+def test_signing_on_the_cortex_m4_takes_fewer_cycles_than_pqm4s_small_signer(monkeypatch):
+    """The cycles are the emulator's estimate, which is the same in every run."""
+    monkeypatch.undo()
+    jobs = bench.plan([benchmark("ML-DSA-65")], ["m4"], {"variant": "small"})
+    (row,) = bench.run_jobs([job for job in jobs if job.operation == "sign"])
+    assert row["attempts"] > 5 and row["cycles"] < 0.97 * 24_400_000
+
+
+@pytest.mark.parametrize(
+    ("case", "given"),
+    [
+        *((ml_dsa_inputs.rare_rejection, (reason,)) for reason in ("c t0", "hints")),
+        *(
+            (ml_dsa_inputs.close_call, (test, excess))
+            for test in ("low bits", "z", "hints")
+            for excess in (0, 1)
+        ),
+    ],
+)
+def test_the_small_signer_is_exact_at_its_bounds(case, given):
+    sk, mu, expected = case(*given)
+    assert Sig("ml_dsa_44_lean_").sign(mu, sk, form=Input.MU) == expected
 
 
 def test_a_row_counts_the_key_that_a_seed_expands_to():
@@ -144,8 +172,8 @@ def test_sanitizers_find_nothing():
     ],
 )
 def test_no_secret_stays_in_the_stack_context_or_workspace(build):
-    """On the Cortex-M4 the KEMs wipe only as deep as they go."""
-    passes(build, SETS[:ML_DSA_44], COMPARE_RESIDUE)
+    """On the Cortex-M4 the KEMs and signing wipe only as deep as they go."""
+    passes(build, SETS[: ML_DSA_44 + 1], COMPARE_RESIDUE)
     assert b"left a secret on the stack" in run(build, SOURCES, COMPARE_RESIDUE | CONTROL).stdout
 
 

@@ -31,7 +31,7 @@ static void detached(void) {
     EXPECT(crypto_sign_verify(sm, len - 1, message, LEN, pk) == -1);
 }
 
-int main(void) {
+static __attribute__((noinline)) void all_calls(void) {
     EXPECT(crypto_sign_keypair(pk, sk) == 0);
     board_write(pk, sizeof pk);
     attached();
@@ -41,5 +41,11 @@ int main(void) {
     memcpy(sm, message, LEN);
     EXPECT(crypto_sign(sm, &len, sm, LEN, sk) == -1 && len == 0);
     EXPECT(memcmp(sm, message, LEN) == 0);
+}
+
+int main(void) {
+    board_stack_begin(2 * MOST_STACK);
+    all_calls();
+    EXPECT(board_stack_peak() <= MOST_STACK);
     return 0;
 }

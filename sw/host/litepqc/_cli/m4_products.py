@@ -22,6 +22,8 @@ _NIST = {
     "kem": ("kem.h", _KEYS | {"CIPHERTEXTBYTES": "ciphertext", "BYTES": "shared_secret"}),
     "signature": ("sign.h", _KEYS | {"BYTES": "signature"}),
 }
+_MOST_ON_STACK = 12 * 1024
+"""The largest workspace that NIST's functions put on the stack, unless the program allows more."""
 
 
 def _api_header(algorithm: Algorithm, facts: Mapping[str, int]) -> Iterator[str]:
@@ -29,6 +31,12 @@ def _api_header(algorithm: Algorithm, facts: Mapping[str, int]) -> Iterator[str]
     warning = " A research algorithm: protect nothing with it." if facts["tier"] else ""
     yield f"/* {algorithm.name} under NIST's names.{warning} */"
     yield f"#define LPQC_NIST_ALGORITHM_ (&{algorithm.symbol})"
+    if algorithm.entry.get("model") == "ml_dsa":
+        yield f"#define LPQC_NIST_LEAN_ {algorithm.symbol}_lean_"
+    elif (room := algorithm.sizes["fastest_workspace"]) - facts[
+        "secret_key_bytes"
+    ] > _MOST_ON_STACK:
+        yield f"#define LPQC_NIST_STATIC_LEN_ {room}"
     yield f'#define CRYPTO_ALGNAME "{algorithm.name}"'
     for macro, size in sizes.items():
         yield f"#define CRYPTO_{macro} {facts[f'{size}_bytes']}"
@@ -46,9 +54,12 @@ def write_headers(folder: Path, described: Mapping[Algorithm, Mapping[str, int]]
             (own / "api.h").write_text("\n".join(_api_header(algorithm, facts)) + "\n")
 
 
-def write_library(folder: Path, *, small: bool = False, float_abi: str = "hard") -> None:
+def write_library(
+    folder: Path, *, small: bool = False, verify_only: bool = False, float_abi: str = "hard"
+) -> None:
     """liblitepqc.a, include/ and nist/. Whatever had those names is replaced."""
-    compiler = programs.compiler_for("m4").plus(*["-DLPQC_SMALL=1"] * small)
+    options = ["-DLPQC_SMALL=1"] * small + ["-DLPQC_VERIFY_ONLY=1"] * verify_only
+    compiler = programs.compiler_for("m4").plus(*options)
     if (flag := f"-mfloat-abi={float_abi}") not in compiler.flags:
         compiler = compiler.plus(flag)
     built = archive(compiler)
@@ -64,10 +75,11 @@ def main() -> None:
 
 @main.command()
 @click.option("--small", is_flag=True)
+@click.option("--verify-only", is_flag=True)
 @click.option("--float-abi", type=click.Choice(["hard", "softfp", "soft"]), default="hard")
-def library(small: bool, float_abi: str) -> None:
+def library(small: bool, verify_only: bool, float_abi: str) -> None:
     with writing(folder := paths.build_dir() / "m4"):
-        write_library(folder, small=small, float_abi=float_abi)
+        write_library(folder, small=small, verify_only=verify_only, float_abi=float_abi)
     click.echo(f"Wrote liblitepqc.a, include/ and nist/ in {folder}.")
 
 

@@ -1,18 +1,24 @@
-"""How much flash an algorithm takes on the Cortex-M4."""
+"""How much flash the library takes in a program."""
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 from litepqc._build import images, library
 from litepqc._catalog import Family
 
-# In a link map: an input section that is in the flash, its size, and its object file.
-_SECTION = re.compile(r"^ \.(?:text|rodata)\S*\s+0x0*8\w{6}\s+0x(\w+) (.+)$", re.MULTILINE)
+# In a link map: an input section of code or tables, its size, and its object file.
+_SECTION = re.compile(r"^ \.(?:text|s?rodata)\S*\s+0x\w+\s+0x(\w+) (.+)$", re.MULTILINE)
+
+
+def library_bytes(image: Path) -> int:
+    """The library's code and tables that the linker kept in an image for a microcontroller."""
+    kept = image.with_suffix(".map").read_text().partition("Linker script and memory map")[2]
+    sections = _SECTION.findall(kept)
+    return sum(int(size, 16) for size, path in sections if f"/{library.ARCHIVE}(" in path)
 
 
 def code_bytes(name: str, family: Family) -> int:
-    """The library's code and tables, in a firmware that has all operations of only this one."""
+    """The library's code and tables, in Cortex-M4 firmware that has only this algorithm."""
     alone = tuple(algorithm for algorithm in family.algorithms if algorithm.name == name)
-    image = images.image(replace(family, algorithms=alone, tested_parts=()), "m4")
-    sections = _SECTION.findall(image.with_suffix(".map").read_text())
-    return sum(int(size, 16) for size, path in sections if f"/{library.ARCHIVE}(" in path)
+    return library_bytes(images.image(replace(family, algorithms=alone, tested_parts=()), "m4"))

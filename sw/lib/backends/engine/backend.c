@@ -195,12 +195,14 @@ HOT void lpqc_engine_check_norm(lpqc_context *ctx, poly src, uint32_t bound, uin
                         engine_count(ctx), at(ctx, src), carry.factor, carry.offset, carry.bias));
 }
 
+#define FOR_RINGS(function) (HAS_RINGS ? (function) : NULL)
+
 const lpqc_ops lpqc_engine_ops = {
     .call =
         {
             .begin = lpqc_engine_begin,
-            .grow = lpqc_engine_grow,
-            .change_ring = lpqc_engine_change_ring,
+            .grow = FOR_RINGS(lpqc_engine_grow),
+            .change_ring = FOR_RINGS(lpqc_engine_change_ring),
             .wait = lpqc_engine_wait,
             .sync = lpqc_engine_sync,
             .end = lpqc_engine_end,
@@ -212,14 +214,14 @@ const lpqc_ops lpqc_engine_ops = {
     .squeeze = squeeze,
     .load = load,
     .store = store,
-    .decode = decode,
-    .sample = sample,
-    .encode = encode,
-    .transform = transform,
-    .prepare = prepare,
-    .mac = mac,
-    .add = add,
-    .scale = scale,
-    .round = round_poly,
+    .decode = FOR_RINGS(decode),
+    .sample = FOR_RINGS(sample),
+    .encode = FOR_RINGS(encode),
+    .transform = FOR_RINGS(transform),
+    .prepare = FOR_RINGS(prepare),
+    .mac = FOR_RINGS(mac),
+    .add = FOR_RINGS(add),
+    .scale = FOR_RINGS(scale),
+    .round = FOR_RINGS(round_poly),
 };
 #endif

@@ -154,7 +154,7 @@ INLINE void let_go(const lpqc_context *ctx) {
 /* The tag is never 0 during a call, so that a reset shows. Writing the same tag back would hide a
  * reset since it was read, and vouch for no table. */
 lpqc_status lpqc_engine_begin(lpqc_context *ctx) {
-    const lpqc_ring *ring = ctx->ring_;
+    const lpqc_ring *ring = HAS_RINGS ? ctx->ring_ : NULL;
     if (ring != NULL && !fits(ctx, ring)) {
         return LPQC_ERR_CAPACITY;
     }

@@ -14,7 +14,7 @@ static size_t slot_len(const lpqc_ring *ring) {
 
 /* One more slot takes what is decoded on the way. */
 size_t lpqc_portable_workspace_len(const lpqc_ring *ring, uint32_t polys) {
-    if (LPQC_SMALL && ring != NULL && polys == ONE_SLOT_AND_PIECES) {
+    if (ring != NULL && polys == ONE_SLOT_AND_PIECES) {
         const size_t blocks = ring->n >> ring->layers, pieces = blocks > 2 ? blocks + 2 : 4;
         const size_t behind = is_narrow(ring) ? pieces * PIECE_LEN : (size_t)2 * WIDE_PIECE_LEN;
         return slot_len(ring) + behind * ring->kernels->coefficient_size;

@@ -141,7 +141,7 @@ static int sample_uniform(const lpqc_ring *ring, void *dst, const poly_format *f
 
 /* Null if the format has no fast path. */
 static hot_decoder *find_decoder(const lpqc_ring *ring, const poly_format *format) {
-    if (!is_narrow(ring) || ring->q >> 15 != 0) {
+    if (LEAST_CODE || !is_narrow(ring) || ring->q >> 15 != 0) {
         return NULL;
     }
     /* Packed fields are always checked against q. */
@@ -196,7 +196,8 @@ static NOINLINE uint32_t decode_pieces(const lpqc_ring *ring, void *dst, const p
 
 uint32_t lpqc_decode(const lpqc_ring *ring, void *dst, const poly_format *format, const uint8_t *in,
                      lpqc_sponge_ *sponge) {
-    if (format->layout & FORMAT_REJECT && sample_uniform(ring, dst, format, sponge)) {
+    if (!LEAST_CODE && format->layout & FORMAT_REJECT &&
+        sample_uniform(ring, dst, format, sponge)) {
         return 0;
     }
     return decode_pieces(ring, dst, format, in, sponge);

@@ -26,7 +26,7 @@ static NOINLINE void encode_any(const lpqc_ring *ring, word *out, const poly_for
 
 void lpqc_encode(const lpqc_ring *ring, word *out, const poly_format *format, const void *src,
                  size_t count) {
-    const uint32_t layout = is_narrow(ring) ? bare_layout(format) : 0;
+    const uint32_t layout = !LEAST_CODE && is_narrow(ring) ? bare_layout(format) : 0;
     if (layout == FORMAT_PACKED(12)) {
         ON_CORTEX_M4(lpqc_m4_pack_12, lpqc_pack_12)(out, src, count);
     } else if (layout == FORMAT_PACKED(14)) {

@@ -6,6 +6,7 @@
 #include "backends/kernels.h"
 #include "base/words.h"
 
+#if !LEAST_CODE
 typedef uint32_t coefficient;
 typedef struct {
     uint32_t low, high;
@@ -35,3 +36,4 @@ INLINE void product(uint32_t x[4], const uint32_t a[4], const uint32_t b[4], mod
 }
 
 #include "backends/portable/kernels.inc"
+#endif

@@ -64,7 +64,8 @@ static NOINLINE void add_and_shift(uint32_t *dst, const uint32_t *src, size_t co
 
 void lpqc_values_round(uint32_t *dst, const uint32_t *src, size_t count,
                        const poly_rounding *rounding, uint32_t q) {
-    if (rounding->factor == 1 && rounding->shift < 32 && q >> 31 == 0 && rounding->bias <= 0U - q) {
+    if (!LEAST_CODE && rounding->factor == 1 && rounding->shift < 32 && q >> 31 == 0 &&
+        rounding->bias <= 0U - q) {
         add_and_shift(dst, src, count, rounding, q);
         return;
     }

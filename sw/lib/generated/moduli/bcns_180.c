@@ -16,8 +16,8 @@ static const lpqc_ring ring = {
     .reciprocal = 2300055435U,
     .r = 72088480U,
     .r_squared = 113431594U,
-    .kernels = &lpqc_wide_kernels,
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &lpqc_wide_kernels,
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };
 
 const lpqc_modulus lpqc_modulus_bcns_180 = {

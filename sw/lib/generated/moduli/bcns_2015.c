@@ -16,8 +16,8 @@ static const lpqc_ring ring = {
     .reciprocal = 4294967295U,
     .r = 1U,
     .r_squared = 1U,
-    .kernels = &lpqc_wide_kernels,
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &lpqc_wide_kernels,
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };
 
 const lpqc_modulus lpqc_modulus_bcns_2015 = {

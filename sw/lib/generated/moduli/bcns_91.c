@@ -16,8 +16,8 @@ static const lpqc_ring ring = {
     .reciprocal = 3989202359U,
     .r = 10952060U,
     .r_squared = 34435432U,
-    .kernels = &lpqc_wide_kernels,
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &lpqc_wide_kernels,
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };
 
 const lpqc_modulus lpqc_modulus_bcns_91 = {

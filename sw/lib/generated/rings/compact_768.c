@@ -56,8 +56,8 @@ const lpqc_ring lpqc_ring_compact_768 = {
     .r_squared = 1520U,
     .view_mask = 0xFFFF,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_narrow_128_kernels, lpqc_narrow_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_narrow_128_kernels, lpqc_narrow_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 165447688 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x15D69204, 0x00400000,
+};
+#else
 static const uint32_t twiddles[] = {
     0x249248D1, 0x00000009, 0xCF6BBA70, 0xF550379B, 0x79C49B85, 0x46AE7EFD, 0xCDCB43E7, 0xF17DC492,
     0x22FFBABF, 0xE82C0793, 0xD1E0D742, 0x390B6874, 0xC6AA4AC3, 0xF2455FD2, 0x6663EA34, 0x3CCD1262,
@@ -262,6 +267,7 @@ static const uint32_t twiddles[] = {
     0x9010B017, 0x443E2CBD, 0x5F72A9E2, 0x418F756B, 0xE9917A0A, 0xBE7416A6, 0xA9AB8144, 0xDD713DDC,
     0x02492493, 0xFFC00000, 0xE6F3DAEF, 0x7ABD540D, 0xFAC68AD3, 0x249248D0,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -411,8 +417,8 @@ const lpqc_ring lpqc_ring_crt_1024 = {
     .next = &lpqc_ring_crt_1024_1,
     .next_inverse = 256233850U,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 311278273 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x1366A221, 0x00400000,
+};
+#else
 static const uint32_t twiddles[] = {
     0x60B60AE0, 0x0000000B, 0x8920BB9F, 0x06F29F82, 0xCBB2B164, 0x4A18CB68, 0x025A225B, 0x704B13FB,
     0x2AC77FBA, 0x553D7746, 0x598C8AB3, 0x46A125CF, 0x61E0EBDA, 0x66E5BB45, 0x8E68B455, 0x9C7BCC26,
@@ -262,6 +267,7 @@ static const uint32_t twiddles[] = {
     0x1A0127A4, 0xA3B6E604, 0x09B41FB0, 0xA9A5AB37, 0x2EBEF265, 0xD6E437B2, 0x87738E4A, 0x211857FE,
     0x02D82D83, 0xFFC00000, 0xE0A2482F, 0x3EC1BCA7, 0x41DD622B, 0x60B60ADF,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -408,8 +414,8 @@ const lpqc_ring lpqc_ring_crt_1024_1 = {
     .r_squared = 97121569U,
     .position = 1,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -279,8 +279,8 @@ const lpqc_ring lpqc_ring_crt_2048 = {
     .next = &lpqc_ring_crt_2048_1,
     .next_inverse = 10U,
 #ifdef LPQC_ENGINE
-    .table = twiddles,
+    .table = HAS_RINGS ? twiddles : NULL,
 #endif
-    .kernels = &lpqc_wide_kernels,
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &lpqc_wide_kernels,
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 110059487 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x1405B80C, 0x00800000,
+};
+#else
 static const uint32_t twiddles[] = {
     0x249248D1, 0x00000009, 0xCF6BBA70, 0xF550379B, 0x79C49B85, 0x46AE7EFD, 0xCDCB43E7, 0xF17DC492,
     0x22FFBABF, 0xE82C0793, 0xD1E0D742, 0x390B6874, 0xC6AA4AC3, 0xF2455FD2, 0x6663EA34, 0x3CCD1262,
@@ -134,6 +139,7 @@ static const uint32_t twiddles[] = {
     0x2412F888, 0x200DECD1, 0x62931D06, 0xE137E8D3, 0xF1808A41, 0x6595F0E0, 0x36DDE82C, 0x05FFBA9B,
     0x04924925, 0xFF800000, 0xCDE7B5DE, 0xF57AA81B, 0xFAC68AD3, 0x249248D0,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -219,8 +225,8 @@ const lpqc_ring lpqc_ring_crt_512 = {
     .next = &lpqc_ring_crt_512_1,
     .next_inverse = 256233850U,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_512_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_512_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 9068015 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x0659B11D, 0x00800000,
+};
+#else
 static const uint32_t twiddles[] = {
     0x60B60AE0, 0x0000000B, 0x8920BB9F, 0x06F29F82, 0xCBB2B164, 0x4A18CB68, 0x025A225B, 0x704B13FB,
     0x2AC77FBA, 0x553D7746, 0x598C8AB3, 0x46A125CF, 0x61E0EBDA, 0x66E5BB45, 0x8E68B455, 0x9C7BCC26,
@@ -134,6 +139,7 @@ static const uint32_t twiddles[] = {
     0xF6CDFF29, 0xD54EE512, 0x18440C4F, 0x565E04EB, 0xA3E03F38, 0x0318CA71, 0x6D9216BD, 0x765EA900,
     0x05B05B06, 0xFF800000, 0xC144905E, 0x7D83794F, 0x41DD622B, 0x60B60ADF,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -216,8 +222,8 @@ const lpqc_ring lpqc_ring_crt_512_1 = {
     .r_squared = 97121569U,
     .position = 1,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_512_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_512_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

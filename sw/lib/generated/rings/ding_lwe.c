@@ -13,6 +13,6 @@ const lpqc_ring lpqc_ring_ding_lwe = {
     .reciprocal = 2147483647U,
     .r = 2U,
     .r_squared = 4U,
-    .kernels = &lpqc_wide_kernels,
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &lpqc_wide_kernels,
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -147,8 +147,8 @@ const lpqc_ring lpqc_ring_dxl_150 = {
     .r = 2147473407U,
     .r_squared = 419512324U,
 #ifdef LPQC_ENGINE
-    .table = twiddles,
+    .table = HAS_RINGS ? twiddles : NULL,
 #endif
-    .kernels = &lpqc_wide_kernels,
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &lpqc_wide_kernels,
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -83,8 +83,8 @@ const lpqc_ring lpqc_ring_dxl_76 = {
     .r = 536799225U,
     .r_squared = 269623348U,
 #ifdef LPQC_ENGINE
-    .table = twiddles,
+    .table = HAS_RINGS ? twiddles : NULL,
 #endif
-    .kernels = &lpqc_wide_kernels,
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &lpqc_wide_kernels,
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

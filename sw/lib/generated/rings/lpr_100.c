@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 10829937 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x000FBE55, 0x00800000,
+};
+#else
 static const uint32_t twiddles[] = {
     0xD5C6637D, 0x0000014D, 0xD3D2B4AD, 0xA70B207B, 0xAA0AE092, 0xB7131A88, 0x2FE9A59E, 0x5BA00224,
     0x8C8160AF, 0x415D7109, 0x0199C7C2, 0x83E5D5C3, 0xE83F1A9D, 0xD969771B, 0x0E18F322, 0x8E55D07E,
@@ -134,6 +139,7 @@ static const uint32_t twiddles[] = {
     0x3A4380E3, 0xD4BA921C, 0xE02504A6, 0x46A35D9C, 0x856F3680, 0xB6A17D27, 0x1A2C98C5, 0xB231DDAD,
     0xA6EAE332, 0xFF800000, 0x3DE9E95B, 0xA3D38590, 0x42535099, 0xD5C6637C,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -215,8 +221,8 @@ const lpqc_ring lpqc_ring_lpr_100 = {
     .r = 10743475U,
     .r_squared = 3333252U,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_512_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_512_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 28005696 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x009A33C5, 0x00400000,
+};
+#else
 static const uint32_t twiddles[] = {
     0xE00E9C14, 0x00000051, 0x4CFF3E69, 0x532390AD, 0x1FC6AE11, 0x0E33B539, 0x14872A7E, 0xC079D0A0,
     0x52D9B77F, 0xB221A363, 0x06ECC021, 0x14EC5920, 0x7AFFF788, 0x42BF0A4A, 0xD27137E3, 0x2AA0721F,
@@ -262,6 +267,7 @@ static const uint32_t twiddles[] = {
     0x9F65B4C4, 0x3FDD7C6E, 0x9C5B5025, 0x0F3C6E3D, 0xA1B2425D, 0xA4708C32, 0xB88ED22D, 0x7655F0F0,
     0x147803A8, 0xFFC00000, 0x2B533FD0, 0x1F14C8E4, 0x175F4399, 0xE00E9C13,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -407,8 +413,8 @@ const lpqc_ring lpqc_ring_lpr_192 = {
     .r = 45911983U,
     .r_squared = 4789229U,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 1753 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x001FEA93, 0x00003FFE,
+};
+#else
 static const uint32_t twiddles[] = {
     0x801C0602, 0x00000200, 0x00CA2087, 0x92E0BB09, 0xB04E1826, 0x73078EFD, 0xF0260FA4, 0x72E78AFC,
     0x073E5788, 0x9E33E1BC, 0xE83C3F40, 0xA7E8DEE7, 0xE53B9F1E, 0x9FE85ED7, 0x0E3FD7DA, 0x9E3461DC,
@@ -70,6 +75,7 @@ static const uint32_t twiddles[] = {
     0x7849A579, 0x3A0AAA36, 0x2AC7818B, 0xE81DA198, 0xE626F5F2, 0x20362949, 0x3C62B435, 0xE9A81632,
     0x00801C07, 0xFF000002, 0x0900CA21, 0xFE92E0BB, 0x48460EF4, 0x801C0601,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -119,8 +125,8 @@ const lpqc_ring lpqc_ring_ml_dsa = {
     .r = 4193792U,
     .r_squared = 2365951U,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_256_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_256_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

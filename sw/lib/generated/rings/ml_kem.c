@@ -87,8 +87,8 @@ const lpqc_ring lpqc_ring_ml_kem = {
     .r = 1353U,
     .r_squared = 2988U,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_narrow_256_pairs_kernels, lpqc_narrow_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_narrow_256_pairs_kernels, lpqc_narrow_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

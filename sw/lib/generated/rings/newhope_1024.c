@@ -562,9 +562,9 @@ const lpqc_ring lpqc_ring_newhope_1024 = {
     .r_squared = 5664U,
     .view_mask = 0xFFFF,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
     .twists = twists,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_narrow_1024_kernels, lpqc_narrow_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_narrow_1024_kernels, lpqc_narrow_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 3768668 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x00374EE3, 0x003FD3FF,
+};
+#else
 static const uint32_t twiddles[] = {
     0x41D2CA0E, 0x000003FD, 0xCC8010C3, 0xE4E820D5, 0x8540C167, 0xDE16B8E8, 0x168875D5, 0xEE71D603,
     0x293B6E80, 0xCD1B420E, 0xBEB00403, 0xC0829338, 0xB5F53495, 0xDC7BD36C, 0x8FCA36BC, 0x893BD0BB,
@@ -134,6 +139,7 @@ static const uint32_t twiddles[] = {
     0x2A565000, 0x117B0725, 0x8EF05C85, 0xD4993757, 0x0F3314A6, 0xAB01089E, 0xB5EAD7B5, 0x1AD98A05,
     0xFEA0E966, 0xFF800001, 0x6AE64009, 0x4FF27410, 0xCB5BF997, 0x41D2CA0D,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -215,8 +221,8 @@ const lpqc_ring lpqc_ring_qtesla_i = {
     .r = 1081347U,
     .r_squared = 3340787U,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_512_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_512_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

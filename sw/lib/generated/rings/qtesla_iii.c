@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 5216957 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x002A3A41, 0x00400000,
+};
+#else
 static const uint32_t twiddles[] = {
     0x007BC41D, 0x000001FF, 0x90B79913, 0x6D364005, 0x739D4278, 0xAF285477, 0x800A97B5, 0xC0939AB1,
     0x41073BE1, 0x14D76C20, 0xB6ED4DEC, 0xEA3D1B9D, 0xFAB8F391, 0x6ACCA4D7, 0x992B492A, 0x26AF4410,
@@ -262,6 +267,7 @@ static const uint32_t twiddles[] = {
     0xDE7F5C95, 0x94E448B1, 0xADEA1799, 0x9B4A9F79, 0x6C80B8CB, 0x8528E483, 0x1D6BC3E4, 0x7DC082C3,
     0x7FC01EF2, 0xFFC00000, 0x01642DE7, 0x649B4D90, 0xF9FAC8A8, 0x007BC41C,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -407,8 +413,8 @@ const lpqc_ring lpqc_ring_qtesla_iii = {
     .r = 15873U,
     .r_squared = 8207332U,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

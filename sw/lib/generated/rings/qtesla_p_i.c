@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 249751876 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x05D6E9AB, 0x00400000,
+};
+#else
 static const uint32_t twiddles[] = {
     0x80319C29, 0x0000000C, 0x891AB279, 0x35CDE636, 0xFE4D5B5A, 0xB91184F3, 0x80409D82, 0xFC1C6CC2,
     0xE40D992D, 0x8728F145, 0xC201740F, 0xE483411C, 0xC8F83CFA, 0x348EB3E3, 0x0F3A27DD, 0xC7F2FA9B,
@@ -262,6 +267,7 @@ static const uint32_t twiddles[] = {
     0x81DE7DEB, 0xD6793114, 0xF7F48A9F, 0xC40E3F27, 0x4630457A, 0xF3DA4016, 0xD6C24597, 0x37B6B12D,
     0x03200C68, 0xFFC00000, 0x8DA246AD, 0xE80D7379, 0xA155204E, 0x80319C28,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -407,8 +413,8 @@ const lpqc_ring lpqc_ring_qtesla_p_i = {
     .r = 172048372U,
     .r_squared = 216523736U,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

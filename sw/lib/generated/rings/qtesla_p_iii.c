@@ -275,8 +275,8 @@ const lpqc_ring lpqc_ring_qtesla_p_iii = {
     .r = 14237691U,
     .r_squared = 463004469U,
 #ifdef LPQC_ENGINE
-    .table = twiddles,
+    .table = HAS_RINGS ? twiddles : NULL,
 #endif
-    .kernels = &lpqc_wide_kernels,
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &lpqc_wide_kernels,
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 21935027 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x01E32BDC, 0x00400000,
+};
+#else
 static const uint32_t twiddles[] = {
     0x03FFDFFD, 0x00000080, 0x33938683, 0x615B9C2C, 0x589A02A4, 0x68671184, 0x98FF3FAE, 0xCF7F0B10,
     0x2AD245FD, 0x848C6E21, 0x46B1F6ED, 0xAC7A707D, 0x94BDE925, 0xEEAE1D79, 0x5222E06E, 0x5A51CF61,
@@ -262,6 +267,7 @@ static const uint32_t twiddles[] = {
     0xC1589665, 0xEC2BDAE8, 0xA6E4E5D4, 0x80BC60A2, 0xA18189BC, 0xCB2D4704, 0x05116D09, 0xE6CD4D77,
     0x2000FFF8, 0xFFC00000, 0x0B0CE4E2, 0xB75856E7, 0xFFF80141, 0x03FFDFFC,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -407,8 +413,8 @@ const lpqc_ring lpqc_ring_setla = {
     .r = 524160U,
     .r_squared = 33546244U,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_1024_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -147,8 +147,8 @@ const lpqc_ring lpqc_ring_zzdsd_160 = {
     .r = 687149051U,
     .r_squared = 83924090U,
 #ifdef LPQC_ENGINE
-    .table = twiddles,
+    .table = HAS_RINGS ? twiddles : NULL,
 #endif
-    .kernels = &lpqc_wide_kernels,
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &lpqc_wide_kernels,
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

@@ -3,6 +3,11 @@
 #include "backends/cortex_m4/kernels.h"
 
 /* zeta = 142347950 */
+#if LEAST_CODE
+static const uint32_t twiddles[] = {
+    0x0D6655F2, 0x00800000,
+};
+#else
 static const uint32_t twiddles[] = {
     0xD5EE6DAB, 0x00000010, 0x75A2FC16, 0xE41BED3F, 0x217669BC, 0x4E73DCBF, 0xB98FFA7F, 0x6D525F80,
     0x40007BB0, 0x2393FCA7, 0x982B3BF8, 0x1C4F0616, 0x5DB4012E, 0x07C0CAF2, 0x66EB20F4, 0x9FFE1A8D,
@@ -134,6 +139,7 @@ static const uint32_t twiddles[] = {
     0x8DF9A210, 0x16E02730, 0xD3CFF2BB, 0x90C258EA, 0x5390B3B7, 0x09BB52A0, 0x629E70DA, 0x45619B67,
     0x086AF737, 0xFF800000, 0x9FBAD17F, 0x4CF20DF6, 0x2415ACCB, 0xD5EE6DAA,
 };
+#endif
 
 #ifdef LPQC_ENGINE
 static const uint32_t table[] = {
@@ -215,8 +221,8 @@ const lpqc_ring lpqc_ring_zzdsd_81 = {
     .r = 213188592U,
     .r_squared = 35959382U,
 #ifdef LPQC_ENGINE
-    .table = table,
+    .table = HAS_RINGS ? table : NULL,
 #endif
-    .kernels = &ON_CORTEX_M4(lpqc_m4_medium_512_kernels, lpqc_medium_kernels),
-    .twiddles = twiddles,
+    .kernels = LPQC_ENGINE_ONLY ? NULL : &ON_CORTEX_M4(lpqc_m4_medium_512_kernels, lpqc_medium_kernels),
+    .twiddles = LPQC_ENGINE_ONLY ? NULL : twiddles,
 };

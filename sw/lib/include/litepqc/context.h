@@ -34,6 +34,8 @@ typedef enum {
     LPQC_ERR_ONE_USE = 14,   /* the algorithm's keys are for one use, or this key is spent */
     LPQC_ERR_NOT_YET = 15,   /* the message is early: hold it, and offer it again */
     LPQC_ERR_EXPOSED = 16,   /* a masked key or its workspace is in memory that may leak */
+    LPQC_ERR_LEFT_OUT = 17,  /* an option of the build left this out */
+    LPQC_ERR_SELF_TEST = 18, /* a known answer came out wrong */
 } lpqc_status;
 
 typedef enum {

@@ -334,9 +334,9 @@ static void check_secret_key(lpqc_context *ctx, const lpqc_kem *kem, const uint8
                  .shared_secret_len = SEED_LEN},                                                   \
         .params = &(const parameters){k, &eta_##eta1, &bits_##du, &bits_##dv},                     \
         .ring = &lpqc_ring_ml_kem, .polys = POLYS(k), .scratch_len = sizeof(scratch),              \
-        .keygen = keygen, .encaps = encaps, .decaps = decaps_internal,                             \
-        .check_public_key = check_public_key, .check_secret_key = check_secret_key,                \
-        .stack_depth = 864, .programs = {1, (program)},                                            \
+        .keygen = FALLBACK(keygen), .encaps = FALLBACK(encaps),                                    \
+        .decaps = FALLBACK(decaps_internal), .check_public_key = check_public_key,                 \
+        .check_secret_key = check_secret_key, .stack_depth = 864, .programs = {1, (program)},      \
     }
 
 const lpqc_kem lpqc_ml_kem_512 =

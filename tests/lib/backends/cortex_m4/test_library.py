@@ -70,13 +70,37 @@ def test_a_kem_gives_its_known_answers_through_nists_api(library, name):
     assert written == known.public_key + known.secret_key + known.ciphertext + known.shared_secret
 
 
-@pytest.mark.parametrize("name", slow_but(["ML-DSA-44"], ["ML-DSA-44", "qTESLA-I"]))
-def test_a_signature_gives_its_known_answers_through_nists_api(library, name):
+@pytest.mark.parametrize(
+    ("name", "stack_kib", "flags"),
+    [
+        ("ML-DSA-44", 12, []),
+        ("ML-DSA-44", 52, ["-DLPQC_NIST_LARGE_STACK"]),
+        ("qTESLA-I", 3, []),
+        pytest.param("ML-DSA-87", 14, [], marks=pytest.mark.slow),
+    ],
+)
+def test_a_signature_gives_its_known_answers_through_nists_api_in_its_stack(
+    library, name, stack_kib, flags
+):
     scheme, random = benchmark(name), bytes(range(32))
     public_key, secret_key = scheme.key_pair(random)
     signature, _ = scheme.signature(secret_key, b"hello", random)
-    written = output(library, name, "nist_sign.c", 3 * random)
+    limit = f"-DMOST_STACK={1024 * stack_kib}"
+    written = output(library, name, "nist_sign.c", 3 * random, limit, *flags)
     assert written == public_key + signature + b"hello" + signature
+
+
+@pytest.mark.parametrize("name", ["ML-KEM-768", "ML-DSA-65", "qTESLA-I"])
+def test_a_cpp_program_finds_the_library_and_randombytes_by_their_c_names(library, name, tmp_path):
+    call = "crypto_kem_keypair" if "KEM" in name else "crypto_sign_keypair"
+    source = tmp_path / "main.cpp"
+    source.write_text(f'#include "api.h"\nint f(uint8_t *k) {{ return {call}(k, k); }}\n')
+    headers = f"-I{library[0]}/include", f"-I{library[0]}/nist/{name}"
+    flags = ("-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", *headers)
+    (made,) = Compiler("g++", flags).compile([source])
+    needed = toolchain.run(["nm", "--undefined-only", "--just-symbols", made], "Listing").split()
+    assert {"randombytes", "lpqc_init"} <= {*needed}
+    assert [symbol for symbol in needed if symbol.startswith("_Z")] == []
 
 
 def test_every_algorithm_with_reusable_keys_has_a_header(library):

@@ -218,37 +218,16 @@ def test_a_key_whose_parts_do_not_belong_together_is_refused(backend, size):
             scheme.check(flipped(sk, at))
 
 
-@cache
-def rare_rejection(reason):
-    """A key and a mu of ML-DSA-44 with an attempt that only this test rejects."""
-    rows, index = {"c t0": (1, 96), "hints": (3, 0)}[reason]
-    sk = ml_dsa_inputs.with_t0(44, keys(44)[1], ml_dsa_inputs.extreme_t0(rows))
-    mu = shake(bytes([index]))
-    assert reason in ml_dsa_inputs.path(44, sk, mu)
-    return sk, mu, REFERENCES[44].sign_external_mu(sk, mu, deterministic=True)
-
-
 @pytest.mark.parametrize("reason", ["c t0", "hints"])
 def test_rare_rejections_give_the_references_signature(backend, reason):
-    sk, mu, expected = rare_rejection(reason)
+    sk, mu, expected = ml_dsa_inputs.rare_rejection(reason)
     assert backend(44).sign(mu, sk, form=Input.MU) == expected
-
-
-@cache
-def close_call(test, excess):
-    """A key and a mu of ML-DSA-44 with an attempt that this test just passes, or just fails."""
-    index = {"low bits": (127, 90), "z": (124, 20), "hints": (1191, 655)}[test][excess]
-    sk, mu = keys(44)[1], shake(index.to_bytes(2))
-    if test == "hints":
-        sk = ml_dsa_inputs.with_t0(44, sk, ml_dsa_inputs.extreme_t0(2))
-    assert (test, excess) in ml_dsa_inputs.decided_by(44, sk, mu)
-    return sk, mu, REFERENCES[44].sign_external_mu(sk, mu, deterministic=True)
 
 
 @pytest.mark.parametrize("excess", [0, 1])
 @pytest.mark.parametrize("test", ["low bits", "z", "hints"])
 def test_signing_is_exact_at_its_bounds(backend, test, excess):
-    sk, mu, expected = close_call(test, excess)
+    sk, mu, expected = ml_dsa_inputs.close_call(test, excess)
     assert backend(44).sign(mu, sk, form=Input.MU) == expected
 
 

@@ -11,7 +11,24 @@
 #define LPQC_ML_DSA_FAST_WORKSPACE_LEN 114176
 
 /* The same for the set whose name ends in this number, with LPQC_SMALL. */
-#define LPQC_SMALL_ML_DSA_WORKSPACE_LEN(set) ((set) == 44 ? 4488 : (set) == 65 ? 5960 : 7432)
+#define LPQC_SMALL_ML_DSA_WORKSPACE_LEN(set) \
+    ((set) == 44 ? 4488 : (set) == 65 ? 5960 : 7432)
+
+/* The least for one operation of the set whose name ends in this number. */
+#define LPQC_ML_DSA_KEYGEN_WORKSPACE_LEN(set) \
+    ((set) == 44 ? 8864 : (set) == 65 ? 9888 : 11936)
+#define LPQC_ML_DSA_SIGN_WORKSPACE_LEN(set) \
+    ((set) == 44 ? 30368 : (set) == 65 ? 39584 : 51872)
+#define LPQC_ML_DSA_VERIFY_WORKSPACE_LEN(set) \
+    ((set) == 44 ? 8864 : (set) == 65 ? 9888 : 11936)
+
+/* The same if the library is built with LPQC_SMALL. */
+#define LPQC_SMALL_ML_DSA_KEYGEN_WORKSPACE_LEN(set) \
+    ((set) == 44 ? 3744 : (set) == 65 ? 3744 : 3744)
+#define LPQC_SMALL_ML_DSA_SIGN_WORKSPACE_LEN(set) \
+    ((set) == 44 ? 4488 : (set) == 65 ? 5960 : 7432)
+#define LPQC_SMALL_ML_DSA_VERIFY_WORKSPACE_LEN(set) \
+    ((set) == 44 ? 3744 : (set) == 65 ? 3744 : 3744)
 
 /* Enough for any set to run at full speed, on any back end. */
 #define LPQC_ML_KEM_WORKSPACE_LEN 8704
@@ -19,6 +36,22 @@
 /* Enough for any set if the library is built with LPQC_SMALL. A call that expands a seed then
  * takes secret_key_len more. */
 #define LPQC_SMALL_ML_KEM_WORKSPACE_LEN 2216
+
+/* The least for one operation of the set whose name ends in this number. */
+#define LPQC_ML_KEM_KEYGEN_WORKSPACE_LEN(set) \
+    ((set) == 512 ? 3240 : (set) == 768 ? 4264 : 5288)
+#define LPQC_ML_KEM_ENCAPS_WORKSPACE_LEN(set) \
+    ((set) == 512 ? 3240 : (set) == 768 ? 4264 : 5288)
+#define LPQC_ML_KEM_DECAPS_WORKSPACE_LEN(set) \
+    ((set) == 512 ? 3240 : (set) == 768 ? 4264 : 5288)
+
+/* The same if the library is built with LPQC_SMALL. */
+#define LPQC_SMALL_ML_KEM_KEYGEN_WORKSPACE_LEN(set) \
+    ((set) == 512 ? 2216 : (set) == 768 ? 2216 : 2216)
+#define LPQC_SMALL_ML_KEM_ENCAPS_WORKSPACE_LEN(set) \
+    ((set) == 512 ? 2216 : (set) == 768 ? 2216 : 2216)
+#define LPQC_SMALL_ML_KEM_DECAPS_WORKSPACE_LEN(set) \
+    ((set) == 512 ? 2216 : (set) == 768 ? 2216 : 2216)
 
 /* Enough for any set to run at full speed, on any back end. */
 #define LPQC_BLISS_WORKSPACE_LEN 15360

@@ -37,8 +37,9 @@ static size_t start_mu(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *ke
     },                                                                                             \
     .ring = &lpqc_ring_newhope_512, .polys = BLISS_POLYS, .most_polys = BLISS_POLYS,               \
     .scratch_len = sizeof(bliss_scratch), .mu_hash = &lpqc_shake256,                               \
-    .keygen = lpqc_bliss_keygen, .start_mu = start_mu, .sign = lpqc_bliss_sign,                    \
-    .verify = lpqc_bliss_verify, .check_secret_key = lpqc_bliss_check_secret_key,                  \
+    .keygen = FOR_SIGNERS(lpqc_bliss_keygen), .sign = FOR_SIGNERS(lpqc_bliss_sign),                \
+    .check_secret_key = FOR_SIGNERS(lpqc_bliss_check_secret_key),                                  \
+    .start_mu = start_mu, .verify = lpqc_bliss_verify,                                             \
 }
 
 /*                                      set sigma d1  d2 kappa  d    B_2  B_inf bits len */

@@ -43,9 +43,9 @@ const lpqc_sig lpqc_falcon_512 = {
     .most_polys = POLYS,
     .scratch_len = sizeof(falcon_scratch),
     .verify_scratch_len = sizeof(falcon_public),
-    .keygen = lpqc_falcon_keygen,
+    .keygen = FOR_SIGNERS(lpqc_falcon_keygen),
     .add_salt = add_salt,
-    .sign = lpqc_falcon_sign,
+    .sign = FOR_SIGNERS(lpqc_falcon_sign),
     .verify = lpqc_falcon_verify,
-    .check_secret_key = lpqc_falcon_check_secret_key,
+    .check_secret_key = FOR_SIGNERS(lpqc_falcon_check_secret_key),
 };

@@ -58,8 +58,9 @@ static size_t start_mu(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *ke
     .most_polys = FIXED_POLYS(power_) + ((k_) + (kept)) * WIDTH(power_),                           \
     .scratch_len = sizeof(qtesla_scratch) + (n_) * sizeof(int16_t), .mu_hash = &lpqc_shake##level, \
     .seeds_at = (size_t)(n_) / 8 * ((k_) + 1) * (secret_bits), .seeds_len = 2 * SEED_LEN,          \
-    .keygen = lpqc_qtesla_keygen, .start_mu = start_mu, .sign = lpqc_qtesla_sign,                  \
-    .verify = lpqc_qtesla_verify, .check_secret_key = lpqc_qtesla_check_secret_key,                \
+    .keygen = FOR_SIGNERS(lpqc_qtesla_keygen), .sign = FOR_SIGNERS(lpqc_qtesla_sign),              \
+    .check_secret_key = FOR_SIGNERS(lpqc_qtesla_check_secret_key),                                 \
+    .start_mu = start_mu, .verify = lpqc_qtesla_verify,                                            \
 }
 #define MODULUS(p, power) ((power) != 0 ? 1U << (power) : (p))
 #define QTESLA(...) DESCRIPTOR(__VA_ARGS__)

@@ -38,10 +38,11 @@ static size_t start_mu(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *ke
     }
 
 /* clang-format off */
-#define ML_DSA(title, bits, program, k_, l_, eta_, tau_, log_gamma1, buckets_, w1_bits, omega_,    \
-               lambda) {                                                                           \
+#define DESCRIPTOR(set, signer, most, k_, l_, eta_, tau_, log_gamma1, buckets_, w1_bits, omega_,   \
+                   lambda) {                                                                       \
     .info = {                                                                                      \
-        .name = (title), .tier = LPQC_TIER_STANDARD, .security_bits = (bits),                      \
+        .name = "ML-DSA-" #set, .tier = LPQC_TIER_STANDARD,                                        \
+        .security_bits = SECURITY_ML_DSA_##set,                                                    \
         .public_key_len = SEED_LEN + (k_) * T1_LEN,                                                \
         .secret_key_len = SK_VECTORS + ((k_) + (l_)) * PACKED_LEN(ETA_BITS(eta_)) + (k_) * T0_LEN, \
         .seed_len = SEED_LEN,                                                                      \
@@ -58,17 +59,22 @@ static size_t start_mu(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *ke
         .w1 = {FORMAT_PACKED(w1_bits), .rounding = HIGH_BITS((Q - 1) / (2 * (buckets_)))},         \
     },                                                                                             \
     .ring = &lpqc_ring_ml_dsa,                                                                     \
-    .polys = ROW_POLYS(l_), .most_polys = MOST_POLYS(k_, l_),                                      \
+    .polys = ROW_POLYS(l_), .most_polys = most(k_, l_),                                            \
     .scratch_len = SCRATCH_LEN, .mu_hash = &lpqc_shake256, .mu_covers_key = 1,                     \
-    .seeds_at = 0, .seeds_len = SK_VECTORS, .programs = {1, (program)},                            \
-    .keygen = lpqc_ml_dsa_keygen, .start_mu = start_mu, .sign = ML_DSA_SIGN,                       \
-    .verify = lpqc_ml_dsa_verify, .check_secret_key = lpqc_ml_dsa_check_secret_key,                \
+    .seeds_at = 0, .seeds_len = SK_VECTORS, .programs = {1, PROGRAM_ML_DSA_##set##_KEYGEN},        \
+    .keygen = FALLBACK(FOR_SIGNERS(lpqc_ml_dsa_keygen)), .sign = FALLBACK(FOR_SIGNERS(signer)),    \
+    .check_secret_key = FOR_SIGNERS(lpqc_ml_dsa_check_secret_key),                                 \
+    .start_mu = start_mu, .verify = FALLBACK(lpqc_ml_dsa_verify),                                  \
 }
-/* clang-format on */
 
-const lpqc_sig lpqc_ml_dsa_44 = ML_DSA("ML-DSA-44", SECURITY_ML_DSA_44, PROGRAM_ML_DSA_44_KEYGEN, 4,
-                                       4, 2, 39, 17, 44, 6, 80, 128);
-const lpqc_sig lpqc_ml_dsa_65 = ML_DSA("ML-DSA-65", SECURITY_ML_DSA_65, PROGRAM_ML_DSA_65_KEYGEN, 6,
-                                       5, 4, 49, 19, 16, 4, 55, 192);
-const lpqc_sig lpqc_ml_dsa_87 = ML_DSA("ML-DSA-87", SECURITY_ML_DSA_87, PROGRAM_ML_DSA_87_KEYGEN, 8,
-                                       7, 2, 60, 19, 16, 4, 75, 256);
+/* The second is for nist/sign.h. It signs in little memory in any build, but only in software. */
+#define ML_DSA(set, ...)                                                                           \
+    const lpqc_sig lpqc_ml_dsa_##set = DESCRIPTOR(set, ML_DSA_SIGN, MOST_POLYS, __VA_ARGS__);      \
+    const lpqc_sig lpqc_ml_dsa_##set##_lean_ =                                                     \
+        DESCRIPTOR(set, lpqc_ml_dsa_sign_small, LEAN_POLYS, __VA_ARGS__)
+
+/*    set  k  l eta tau log_gamma1 buckets w1_bits omega lambda */
+ML_DSA(44, 4, 4,  2, 39,        17,     44,      6,   80,   128);
+ML_DSA(65, 6, 5,  4, 49,        19,     16,      4,   55,   192);
+ML_DSA(87, 8, 7,  2, 60,        19,     16,      4,   75,   256);
+/* clang-format on */

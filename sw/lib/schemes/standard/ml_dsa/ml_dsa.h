@@ -76,6 +76,7 @@ typedef union {
 #define FACTOR(j) (2U + (j))
 #define SCRATCH_LEN (sizeof(ml_dsa_scratch) + sizeof(ml_dsa_state))
 #define MOST_POLYS(k, l) (SIGNING_POLYS(k, l) + (k) * (l))
+#define LEAN_POLYS(k, l) ROW_POLYS(l)
 #define ML_DSA_SIGN lpqc_ml_dsa_sign
 
 static inline ml_dsa_state *take_state(lpqc_context *ctx) {
@@ -87,7 +88,9 @@ static inline ml_dsa_state *take_state(lpqc_context *ctx) {
 #define KEEPS_FACTORS 0
 #define FACTOR(j) TERM
 #define SCRATCH_LEN sizeof(ml_dsa_scratch)
-#define MOST_POLYS(k, l) (((k)*STORED_LEN + PACKED_LEN(32) / 4 - 1) / PACKED_LEN(32) + 1U)
+#define MOST_POLYS(k, l) LEAN_POLYS(k, l)
+/* As much room as the signer's k stored polynomials, its slot and its pieces. */
+#define LEAN_POLYS(k, l) (((k)*STORED_LEN + PACKED_LEN(32) / 4 - 1) / PACKED_LEN(32) + 1U)
 #define ML_DSA_SIGN lpqc_ml_dsa_sign_small
 
 /* Null if the call has failed. Signing has no room for it, so it is not in the scratch memory. */

@@ -1,4 +1,4 @@
-/* Algorithm 7 (ML-DSA.Sign_internal) in the least memory, for the small build.
+/* Algorithm 7 (ML-DSA.Sign_internal) in the least memory: for the small build and NIST's names.
  *
  * It has one slot, and keeps w alone, as bytes. It decodes a part of the key, or samples one of y,
  * for each use. A step on two polynomials has one in the slot, and takes the other from bytes, a
@@ -13,6 +13,9 @@
 #define PIECES (N / WIDE_PIECE_LEN)
 enum { FIRST = PIECES, SECOND };
 #define STORED_PIECE_LEN (STORED_LEN / PIECES)
+
+/* It also covers a key generation from a seed. */
+#define SIGNING_STACK_DEPTH 768U
 
 static const poly_format stored = {.layout = FORMAT_PACKED(STORED_BITS)};
 
@@ -148,6 +151,9 @@ void lpqc_ml_dsa_sign_small(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *sig
     state.w = lpqc_call_trade(ctx, ONE_SLOT_AND_PIECES, params->k * STORED_LEN);
     if (state.w == NULL) {
         return;
+    }
+    if (KNOWS_STACK_DEPTHS) {
+        ctx->stack_depth_ = SIGNING_STACK_DEPTH;
     }
 
     for (uint32_t i = 0; i < params->l + params->k; i++) {

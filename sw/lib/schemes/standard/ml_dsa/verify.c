@@ -27,6 +27,10 @@ void lpqc_ml_dsa_verify(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *s
         return;
     }
     lpqc_sponge_ *const hash = &state->row.hash;
+    if (LPQC_SMALL) {
+        /* Only the message may be private, and hashing it went less deep than this. */
+        ctx->stack_depth_ = STACK_DEPTH / 2;
+    }
 
     for (uint32_t j = 0; j < params->l; j++) {
         poly_decode(ctx, FACTOR(j), &params->z, z + j * z_len);
