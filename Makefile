@@ -44,8 +44,8 @@ provider: setup-tls ## build the OpenSSL provider and its openssl.cnf in build/p
 tls-bench: setup-tls ## measure TLS handshakes against nginx on loopback (OPTIONS=--help)
 	$(BIN)/python -m litepqc._cli.tls_bench $(OPTIONS)
 
-m4-lib: setup-m4 ## build the Cortex-M4 library and headers in build/m4 (SMALL=1, FLOAT_ABI=soft or softfp)
-	$(BIN)/python -m litepqc._cli.m4_products library $(if $(filter 1,$(SMALL)),--small) $(FLOAT_ABI:%=--float-abi %)
+m4-lib: setup-m4 ## build the Cortex-M4 library and headers in build/m4 (SMALL=1, VERIFY_ONLY=1, FLOAT_ABI=soft or softfp)
+	$(BIN)/python -m litepqc._cli.m4_products library $(if $(filter 1,$(SMALL)),--small) $(if $(filter 1,$(VERIFY_ONLY)),--verify-only) $(FLOAT_ABI:%=--float-abi %)
 
 m4-image: setup-m4 ## build the STM32F407 Discovery's firmware (FIRMWARE=ML-KEM-768, OPTIONS=--help)
 	$(BIN)/python -m litepqc._cli.m4_products image "$(or $(FIRMWARE),ML-KEM-768)" $(OPTIONS)
@@ -69,7 +69,7 @@ conformance: setup-test ## check outside known answers (VECTORS=DIR; FULL=1 runs
 generate: setup-lint ## rewrite the generated sources and pages
 	set -e; for script in $(GENERATORS); do $(BIN)/python $$script; done
 
-performance: setup-m4 setup-fpga ## measure, and rewrite the performance pages (PARTS=cycles, papers, lanes, call, fpga or tls)
+performance: setup-m4 setup-fpga ## measure, and rewrite the performance pages (PARTS=cycles, footprint, papers, lanes, call, fpga or tls)
 	$(BIN)/python tools/write_performance.py $(PARTS)
 
 leakage: setup-run ## run or resume the leakage campaign, and rewrite its table
