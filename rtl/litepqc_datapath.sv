@@ -155,6 +155,7 @@ module litepqc_datapath
       .sink_o         (outlet_sink),
       .flags_o        (outlet_flags),
       .short_o        (outlet_short),
+      .bus_failed_i   (bus_error),
       .wide_valid_i   (outlet_source == Sponge ? sponge_valid : inlet_valid),
       .wide_beat_i    (outlet_source == Sponge ? sponge_beat : inlet_beat),
       .sponge_ready_o (outlet_takes_sponge),

@@ -16,6 +16,7 @@ module litepqc_ball (
     output logic [7:0] data_o
 );
   typedef enum logic [2:0] {
+    Forget,  // after a clear, which may have come with a polynomial in the memory
     Idle,
     Erase,
     Signs,  // the first eight bytes
@@ -36,9 +37,9 @@ module litepqc_ball (
 
   logic sweeping;
   logic [5:0] address;
-  assign sweeping = state_q == Erase || (state_q == Give && ready_i);
-  assign address = state_q inside {Erase, Give} ? at_q : j_q[7:2];
-  assign busy_o = state_q != Idle;
+  assign sweeping = state_q inside {Forget, Erase} || (state_q == Give && ready_i);
+  assign address = state_q inside {Forget, Erase, Give} ? at_q : j_q[7:2];
+  assign busy_o = !(state_q inside {Forget, Idle});
   assign ready_o = state_q inside {Signs, Draw};
   assign valid_o = state_q == Give;
   assign data_o = coefficients_q[address];
@@ -55,6 +56,7 @@ module litepqc_ball (
     moving_q <= 1'b0;
     if (sweeping) at_q <= at_q + 1;
     unique case (state_q)
+      Forget: if (&at_q) state_q <= Idle;
       Idle: ;
       Erase: if (&at_q) state_q <= Signs;
       Signs:

@@ -17,6 +17,7 @@ module litepqc_outlet
     output port_e             sink_o,
     output logic        [3:0] flags_o,
     output logic              short_o,
+    input  logic              bus_failed_i,  // the sponge is stopped, which could go on for 4 GiB
 
     input  logic              wide_valid_i,
     input  wide_beat_t        wide_beat_i,
@@ -116,7 +117,8 @@ module litepqc_outlet
   assign beat_ends = at_q[2] && (&at_q[1:0] || !filtered);
   assign inlet_ready_o = listening && beat_ends && steps;
   assign sponge_ready_o = listening && beat_ends && (filtered ? wants[FilterBall] : room);
-  assign sponge_cancel_o = listening && gives[FilterBall];
+  assign sponge_cancel_o = listening &&
+      (gives[FilterBall] || (bus_failed_i && job_q.source == Sponge && job_q.sink == Bus));
   assign encoder_ready_o = listening && job_q.source == Codec && room;
   assign passes = listening && job_q.source != Codec && wide_valid_i && steps;
 

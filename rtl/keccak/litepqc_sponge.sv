@@ -163,7 +163,7 @@ module litepqc_sponge
         (squeezer_q inside {SqueezerOpen, SqueezerMove} && store_q);
   end
 
-  assign working_o = !ready || absorbs || squeezes || (buffering_q && ready_i);
+  assign working_o = (!ready && !restart_q) || absorbs || squeezes || (buffering_q && ready_i);
 
   litepqc_keccak u_keccak (
       .clk_i,
