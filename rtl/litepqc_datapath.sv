@@ -80,7 +80,8 @@ module litepqc_datapath
       .read_keeps_up_i (inlet_keeps_up),
       .write_valid_i   (outlet_valid),
       .write_ready_o   (bus_ready),
-      .write_beat_i    (outlet_beat),
+      .write_data_i    (outlet_beat.data),
+      .write_last_i    (outlet_beat.last),
       .write_keeps_up_i(outlet_keeps_up),
       .*
   );

@@ -40,7 +40,7 @@ package litepqc_pkg;
   typedef struct packed {
     bus_mode_e  mode;
     word_t      address;
-    word_t      length;   // a write or a comparison ends with its stream instead
+    word_t      length;
     logic [1:0] flag;
   } bus_job_t;
 

@@ -4,8 +4,9 @@
 // Requests follow each other with no gap, but the bus is let go after every eighth word so that
 // the CPU can fetch code and queue instructions. While a program runs the CPU has little to do, and
 // it is every 32nd. A request is never withdrawn, except by a clear. It is marked as part of a burst
-// only when the next is certain to follow at once. After an error a job makes no more requests, but
-// its stream still ends.
+// only when the next is certain to follow at once, and both are whole words, as Wishbone's rule 4.40
+// demands. Whatever the stream holds, only the job's bytes are selected. After an error a job makes
+// no more requests, but its stream still ends.
 module litepqc_bus_master
   import litepqc_pkg::*;
 (
@@ -25,8 +26,9 @@ module litepqc_bus_master
 
     input  logic              write_valid_i,
     output logic              write_ready_o,
-    input  word_beat_t        write_beat_i,
-    input  logic              write_keeps_up_i,  // a whole word stands behind this beat
+    input  word_t             write_data_i,      // a beat for each word that has bytes of the job
+    input  logic              write_last_i,
+    input  logic              write_keeps_up_i,  // another word stands behind this beat
 
     output logic              wbm_cyc_o,
     output logic              wbm_stb_o,
@@ -44,7 +46,6 @@ module litepqc_bus_master
   bus_mode_e mode_q;
   logic [1:0] flag_q;
   logic open_q;  // the stream has not ended
-  logic failed_q;
   logic request_q;
   logic releases_q;  // the bus is let go after this request
   logic pause_q;
@@ -67,30 +68,31 @@ module litepqc_bus_master
   assign free = !request_q || acknowledged;
   assign busy_o = open_q || request_q || compared_q;
 
-  logic more, ends, asks, releases, followed;
+  logic more, ends, whole_next, asks, releases, followed;
   logic [29:0] word;
   logic [1:0] first;
   logic [2:0] stop;
   logic [4:0] range;
   assign write_ready_o = open_q && !reading && free;
-  assign asks = reading ? more && free :
-      write_valid_i && write_ready_o && !failed_q && 3'(write_beat_i.first) != write_beat_i.stop;
-  assign range = reading ? {first, ends ? stop : 3'd4} : {write_beat_i.first, write_beat_i.stop};
+  assign asks = more && (reading ? free : write_valid_i && write_ready_o);
+  assign range = {first, ends ? stop : 3'd4};
   assign releases = &word[2:0] && (&word[4:3] || !long_bursts_i);
-  assign followed = !releases && (reading ? (read_keeps_up_i || !streaming) && !ends : write_keeps_up_i);
+  assign followed = !releases && first == 0 && whole_next &&
+      (reading ? read_keeps_up_i || !streaming : write_keeps_up_i);
 
   litepqc_cursor u_cursor (
       .clk_i,
-      .clear_i  (clear_i || refused),
+      .clear_i     (clear_i || refused),
       .start_i,
-      .address_i(job_i.address),
-      .length_i (job_i.length),
-      .step_i   (asks),
-      .more_o   (more),
-      .ends_o   (ends),
-      .word_o   (word),
-      .first_o  (first),
-      .stop_o   (stop)
+      .address_i   (job_i.address),
+      .length_i    (job_i.length),
+      .step_i      (asks),
+      .more_o      (more),
+      .ends_o      (ends),
+      .whole_next_o(whole_next),
+      .word_o      (word),
+      .first_o     (first),
+      .stop_o      (stop)
   );
 
   assign fetched = open_q && reading && !more && !request_q && !got_q && !compared_q;
@@ -125,14 +127,14 @@ module litepqc_bus_master
       wbm_adr_o <= word;
       wbm_sel_o <= byte_mask(range[4:3], range[2:0]);
       wbm_cti_o <= followed ? Incrementing : request_q && wbm_cti_o == Incrementing ? EndOfBurst : Single;
-      wbm_dat_o <= reading ? '0 : write_beat_i.data;
+      wbm_dat_o <= reading ? '0 : write_data_i;
     end
     if (reading ? fetched && (read_ready_i || !streaming) :
-        write_valid_i && write_ready_o && write_beat_i.last) begin
+        write_valid_i && write_ready_o && write_last_i) begin
       open_q <= 1'b0;
     end
-    if (refused) {request_q, got_q, failed_q} <= 3'b001;
-    if (start_i) {mode_q, flag_q, open_q, failed_q} <= {job_i.mode, job_i.flag, 2'b10};
+    if (refused) {request_q, got_q} <= '0;
+    if (start_i) {mode_q, flag_q, open_q} <= {job_i.mode, job_i.flag, 1'b1};
     if (start_i || clear_i) {zeros_q, ones_q} <= '1;
     if (clear_i) begin
       {open_q, request_q, got_q, pause_q, compared_q, flags_o, error_o} <= '0;

@@ -11,13 +11,15 @@ module litepqc_cursor #(
     input  logic                  step_i,
     output logic                  more_o,     // this word has bytes of the range
     output logic                  ends_o,     // the next has none
+    output logic                  whole_next_o,
     output logic [  AddrBits-3:0] word_o,
     output logic [           1:0] first_o,
     output logic [           2:0] stop_o      // if it ends here
 );
   logic [LengthBits:0] left_q;  // from the start of this word to the end of the range
 
-  assign ends_o = left_q[LengthBits:3] == 0 && left_q[2:0] <= 4;
+  assign whole_next_o = left_q[LengthBits:3] != 0;
+  assign ends_o = !whole_next_o && left_q[2:0] <= 4;
   assign stop_o = left_q[2:0];
 
   always_ff @(posedge clk_i) begin

@@ -32,7 +32,7 @@ module litepqc_outlet
     output logic              valid_o,
     input  logic              ready_i,
     output word_beat_t        beat_o,
-    output logic              keeps_up_o  // a whole word stands behind this beat
+    output logic              keeps_up_o  // another word stands behind this beat
 );
   typedef enum logic [2:0] {
     Idle,

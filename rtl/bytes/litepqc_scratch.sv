@@ -33,7 +33,7 @@ module litepqc_scratch
   logic sweeping_q;
   logic swept_q;  // word 0 is read, which clears the port
 
-  logic more, ends, step;
+  logic more, ends, unused_whole_next, step;
   address_t word;
   logic [1:0] first;
   logic [2:0] stop;
@@ -46,16 +46,17 @@ module litepqc_scratch
       .LengthBits(ScratchBits + 1)
   ) u_cursor (
       .clk_i,
-      .clear_i  (1'b0),
-      .start_i  (read_start_i || sweeping_q),
-      .address_i(sweeping_q ? '0 : read_job_i.address),
-      .length_i (sweeping_q ? '0 : read_job_i.length),
-      .step_i   (step && more),
-      .more_o   (more),
-      .ends_o   (ends),
-      .word_o   (word),
-      .first_o  (first),
-      .stop_o   (stop)
+      .clear_i     (1'b0),
+      .start_i     (read_start_i || sweeping_q),
+      .address_i   (sweeping_q ? '0 : read_job_i.address),
+      .length_i    (sweeping_q ? '0 : read_job_i.length),
+      .step_i      (step && more),
+      .more_o      (more),
+      .ends_o      (ends),
+      .whole_next_o(unused_whole_next),
+      .word_o      (word),
+      .first_o     (first),
+      .stop_o      (stop)
   );
 
   always_ff @(posedge clk_i) begin
