@@ -55,22 +55,13 @@ def _load(path: Path) -> ctypes.CDLL:
     return code
 
 
-def _port_of(code: ctypes.CDLL, handle: c_void_p) -> ctypes.Structure:
-    hooks = {name: code[f"engine_{name}"] for name in ("read", "write", "address")}
-    port: ctypes.Structure = filled(_port.Port, user=handle, **hooks)
-    return port
-
-
-def start_netlist(shape: Shape) -> tuple[ctypes.Structure, ctypes.Structure]:
-    """A netlist that has just been reset, in the harness that `Engine` uses for the RTL."""
+def _netlist_object(shape: Shape) -> Path:
     files = [_port.NATIVE / "engine.vlt", *_netlist.engine_sources(shape)]
     model = verilate.translate("litepqc", files, shape.parameters(), ["--no-assert"])
     # Not optimised: on this much straight-line code, GCC would take far longer than it saves.
     flags = ["-shared", "-fvisibility=hidden", "-Wl,-Bsymbolic"]
     harness = _port.NATIVE / "engine.cpp"
-    code = _load(verilate.link(model, harness, "engine.so", optimise=False, flags=flags))
-    handle = c_void_p(code.engine_open(0))
-    return _port_of(code, handle), code.engine_controls(handle).contents
+    return verilate.link(model, harness, "engine.so", optimise=False, flags=flags)
 
 
 class Engine:
@@ -83,9 +74,11 @@ class Engine:
         rtl: Sequence[Path] = (),
         *,
         coverage: bool = False,
+        netlist: bool = False,
     ) -> None:
         self.shape = shape
-        self._code = _load(_shared_object(shape, tuple(rtl), coverage))
+        path = _netlist_object(shape) if netlist else _shared_object(shape, tuple(rtl), coverage)
+        self._code = _load(path)
         self._handle = c_void_p(self._code.engine_open(seed))
         self.controls = self._code.engine_controls(self._handle).contents
         # The controls lie inside the model, and may outlive this object.
@@ -96,7 +89,8 @@ class Engine:
 
     def port(self) -> ctypes.Structure:
         """What the library's driver needs to reach this engine."""
-        port = _port_of(self._code, self._handle)
+        hooks = {name: self._code[f"engine_{name}"] for name in ("read", "write", "address")}
+        port: ctypes.Structure = filled(_port.Port, user=self._handle, **hooks)
         port.owner = self
         return port
 

@@ -58,21 +58,27 @@ def _multiplier(cell: Cell) -> Cell:
     }
 
 
+def _contents(cell: Cell) -> str:
+    """A block RAM's 1,024 words of 18 bits, highest first. Each INITVAL pads 16 of them to 20."""
+    rows = (cell["parameters"][f"INITVAL_{row:02X}"] for row in reversed(range(64)))
+    bits = "".join(rows).replace("x", "0")
+    _require(len(bits) == 1024 * 20 and set(bits) <= {"0", "1"}, cell, "its contents are not bits")
+    return "".join(bits[start + 2 : start + 20] for start in range(0, len(bits), 20))
+
+
 def _block_ram(cell: Cell) -> Cell:
     settings, pins = cell["parameters"], cell["connections"]
     width = int(settings["DATA_WIDTH_A"], 2)
     for name, value in _RAM_MODES.items():
         _require(settings[name] == value, cell, f"{name} is {settings[name]}")
     _require(int(settings["DATA_WIDTH_B"], 2) == width, cell, "its ports differ in width")
-    contents = "".join(value for name, value in settings.items() if name.startswith("INITVAL"))
-    _require("1" not in contents, cell, "it has initial contents")
     _require_low(cell, "WEB", "RSTB", *(f"CS{port}{bit}" for port in "AB" for bit in range(3)))
     _require(pins["CLKA"] == pins["CLKB"], cell, "its ports have different clocks")
     # Only a width of 36 uses both ports' data pins. Port A's own reads are not modelled, and
     # nothing drives those outputs otherwise.
     return {
         "type": "ecp5_block_ram",
-        "parameters": {"Width": width},
+        "parameters": {"Width": width, "Contents": _contents(cell)},
         "connections": {
             "clk_i": pins["CLKA"],
             "cea_i": pins["CEA"],

@@ -59,20 +59,23 @@ class Twin(Datapath):
                 try:
                     self._queued(_decoded(whole, PROGRAM_ONLY))
                 except RefusedError as refusal:
-                    self.error = refusal.code
+                    self._fail(refusal.code)
 
     def load(self, words: Iterable[int]) -> None:
         """Take writes to PROGRAM."""
         self.loaded += words
         if len(self.loaded) > self.shape.program_words:
             del self.loaded[self.shape.program_words :]
-            self.error = self.error or Error.OVERFLOW
+            self._fail(Error.OVERFLOW)
 
     def run(self, number: int, arguments: Iterable[tuple[int, int]] = ()) -> None:
         """Write the address and the length of each argument, and queue a RUN."""
         for i, (address, length) in enumerate(arguments):
             self.addresses[i], self.lengths[i] = address, length
         self.send(encode(Opcode.RUN, number=number))
+
+    def _fail(self, error: Error) -> None:
+        self.error, self.result = self.error or error, Result.NONE
 
     def _queued(self, instruction: Instruction) -> None:
         operands = instruction.operands
@@ -120,7 +123,6 @@ class Twin(Datapath):
     def _filled_in(self, o: dict[str, int], counter: int) -> dict[str, int]:
         """What WHOLE and COUNTED make of an ABSORB's operands."""
         require(not (o["whole"] and self.bus.is_scratch(o["address"])), Error.OPERAND)
-        require(not (o["whole"] and o["address"] % (1 << ARGUMENT_SHIFT)), Error.ARGUMENT)
         return {
             "length": self.lengths[o["address"] >> ARGUMENT_SHIFT] if o["whole"] else o["length"],
             "tail": o["tail"] & ~0xFFFF | (o["tail"] + counter * o["counted"]) & 0xFFFF,

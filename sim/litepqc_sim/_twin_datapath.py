@@ -14,6 +14,7 @@ from litepqc_sim._twin_errors import UndefinedError, assume, require
 R = 1 << 32
 RATES = (9, 13, 17, 18, 21)
 MAP_BITS = 256
+UNKNOWN = 1 << 64  # stands for a coefficient that is undefined, and no instruction takes it
 
 
 def pack_fields(fields: Sequence[int], stride: int) -> bytes:
@@ -42,7 +43,11 @@ class Datapath:
         self.sponge: Sponge | None = None  # None while its rate or position is undefined
         self.modulus = self.reciprocal = self.flags = 0
         self.unfilled = False
-        self._filled = 0
+        self.undefined_maps = (
+            0  # how often UNPACK has written bytes that the engine's need not equal
+        )
+        self._decoded: list[int] = []  # what RESUME goes on from,
+        self._decoding: tuple[int, ...] = ()  # and the operands that it must repeat
 
     def execute(self, instruction: Instruction) -> None:
         getattr(self, f"_{instruction.opcode.name.lower()}")(
@@ -55,13 +60,12 @@ class Datapath:
     def _wipe(self, c: SimpleNamespace) -> None:
         self.polys = [0] * self.shape.coefficients
         self.bus.scratch[:] = bytes(len(self.bus.scratch))
-        self.sponge, self.unfilled, self._filled = None, False, 0
+        self.sponge, self.unfilled, self._decoding = None, False, ()
 
     # The sponge.
 
     def _output(self, c: SimpleNamespace, data: bytes) -> None:
         if c.compare:
-            require(not self.bus.is_scratch(c.address), Error.OPERAND)
             self.flags |= (self.bus.read(c.address, len(data)) != data) << c.flag
         else:
             self.bus.write(c.address, data)
@@ -81,6 +85,7 @@ class Datapath:
             self._open_sponge().pad(c.suffix)
 
     def _squeeze(self, c: SimpleNamespace) -> None:
+        require(not (c.compare and self.bus.is_scratch(c.address)), Error.OPERAND)
         self.bus.check(c.address, c.length)
         self._output(c, self._open_sponge().squeeze(c.length))
 
@@ -89,6 +94,7 @@ class Datapath:
         self.sponge = Sponge(8 * c.rate, self.bus.read(c.address, STATE_BYTES), c.position)
 
     def _store(self, c: SimpleNamespace) -> None:
+        self.bus.check(c.address, STATE_BYTES)
         sponge = self._open_sponge()
         self.bus.write(c.address, bytes(sponge.state))
         sponge.position = 0
@@ -151,7 +157,9 @@ class Datapath:
         ends, positions = list(data[: c.maps]), data[c.maps :]
         rows = [list(positions[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
         good = ends == sorted(ends) and ends[-1] <= c.most and not any(positions[ends[-1] :])
-        self.flags |= (not good or any(row != sorted(set(row)) for row in rows)) << c.flag
+        malformed = not good or any(row != sorted(set(row)) for row in rows)
+        self.flags |= malformed << c.flag
+        self.undefined_maps += malformed
         bits = [int(i in row) for row in rows for i in range(MAP_BITS)]
         self.bus.write(c.target, pack_fields(bits, 1))
 
@@ -169,7 +177,8 @@ class Datapath:
 
     def _twiddles(self, c: SimpleNamespace, n: int) -> list[int]:
         table = built_in().table if c.built_in else self.table
-        return [w % (1 << self.shape.width) for w in table[self._span(c.b, n, table)]]
+        entries = table[self._span(c.b, n, table)]
+        return [w % (1 << self.shape.width) for w in entries] if c.built_in else entries
 
     def _source(self, granule: int, n: int, d: slice, *, apart: bool = False) -> list[int]:
         span = self._span(granule, n)
@@ -196,11 +205,13 @@ class Datapath:
         d = self._span(c.d, c.n, memory)
         sponge = self._open_sponge().copy() if from_sponge else None
         pieces = _squeezed(sponge, c) if sponge else [self.bus.read(c.address, c.length)]
-        filled = self._filled if c.resume else 0
-        values: list[int] = []
+        decoding = c.to_table, c.d, c.count, c.check, c.flag
+        assume(not c.resume or decoding == self._decoding, "RESUME has nothing to go on from")
+        values = list(self._decoded) if c.resume else []
+        was_full = len(values) == c.n
         used, beyond = 0, False
         for wide in (wide for piece in pieces for wide in cut_fields(piece, c.stride)):
-            if filled + len(values) >= c.n:
+            if len(values) == c.n:
                 break
             used += c.stride
             field = wide % (1 << c.bits) ^ c.flip << c.bits - 1
@@ -215,28 +226,31 @@ class Datapath:
                 value = c.offset - field if c.negate else c.offset + field
             assume(-c.q <= value < 2 * c.q, "a sum is not between -q and 2q")
             values.append(value % c.q)
-        self._filled = filled + len(values)
-        memory[d.start + filled : d.start + self._filled] = values
+        self._decoded, self._decoding, self.unfilled = values, decoding, len(values) < c.n
+        if not was_full:
+            memory[d] = [UNKNOWN] * c.n if self.unfilled else values
         self.flags |= (c.check and beyond) << c.flag
-        self.unfilled = self._filled < c.n
         if sponge:
             self.sponge = sponge if self.unfilled or used > 8 * (c.length - 1) else None
         require(c.partial or not self.unfilled, Error.SHORT)
 
-    def _encoded(self, c: SimpleNamespace) -> bytes:
+    def _encoded(self, c: SimpleNamespace, *, written: bool) -> bytes:
         self._check_count_and_modulus(c, odd=False)
         require(1 <= c.bits <= 32, Error.OPERAND)
         a = self.polys[self._span(c.a, c.n)]
+        if written:
+            self.bus.check(c.address, c.n * c.bits // 8)
         assume(max(c.offset, *a) < c.q, "an operand is not reduced")
         sign, top = -1 if c.negate else 1, 1 << c.bits - 1
         fields = [sign * (x - c.offset) % c.q % (2 * top) ^ c.flip * top for x in a]
         return pack_fields(fields, c.bits)
 
     def _encode(self, c: SimpleNamespace) -> None:
-        self._output(c, self._encoded(c))
+        require(not (c.compare and self.bus.is_scratch(c.address)), Error.OPERAND)
+        self._output(c, self._encoded(c, written=True))
 
     def _feed(self, c: SimpleNamespace) -> None:
-        data = self._encoded(c)
+        data = self._encoded(c, written=False)
         self._open_sponge().absorb(data)
 
     # The lanes.
@@ -294,6 +308,7 @@ class Datapath:
         a = self._source(c.a, c.n, d)
         addends = self._source(c.b, c.n, d) if onto_b else [c.offset] * c.n
         self._montgomery(c, [c.factor])
+        assume(UNKNOWN not in a, "an operand is undefined")
         self._accumulate(c, d, addends, [x * c.factor for x in a])
 
     def _test(self, c: SimpleNamespace) -> None:

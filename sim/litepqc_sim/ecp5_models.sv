@@ -11,10 +11,11 @@ module ecp5_multiplier (
   assign product_o = {{18{a_signed_i & a_i[17]}}, a_i} * {{18{b_signed_i & b_i[17]}}, b_i};
 endmodule
 
-// DP16KD that writes on port A and reads on port B. It starts with arbitrary contents, and a read
-// of the word that is being written gives rubbish, as the result is undefined.
+// DP16KD that writes on port A and reads on port B. A read of the word that is being written gives
+// rubbish, as the result is undefined. Unless it is given contents, it starts with arbitrary ones.
 module ecp5_block_ram #(
-    parameter int Width = 18  // 1, 2, 4, 9, 18 or 36
+    parameter int                 Width    = 18,  // 1, 2, 4, 9, 18 or 36
+    parameter logic [18*1024-1:0] Contents = 0
 ) (
     input  logic             clk_i,
     input  logic             cea_i,
@@ -32,6 +33,12 @@ module ecp5_block_ram #(
   logic [35:0] mask;
   logic [13-Unused:0] written, read;
   logic writes;
+
+  // Words of fewer than nine bits leave out the top bit of each byte.
+  if (Contents != 0) begin : gen_contents
+    logic [18*1024-1:0] contents = Contents;
+    initial foreach (words_q[i]) words_q[i] = contents[i*Width+(Width<9?i*Width/8 : 0)+:Width];
+  end
 
   assign mask = Width < 18 ? '1 : {{9{ada_i[3]}}, {9{ada_i[2]}}, {9{ada_i[1]}}, {9{ada_i[0]}}};
   assign writes = cea_i && wea_i && Width'(mask) != 0;

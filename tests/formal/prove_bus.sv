@@ -1,5 +1,7 @@
-// Both Wishbone ports keep to the protocol.
-module prove_bus (
+// The bus master keeps to Wishbone's protocol. prove_commands.sv has the slave's part.
+module prove_bus
+  import prove_pkg::*;
+(
     input logic clk_i,
     input logic on
 );
@@ -7,11 +9,10 @@ module prove_bus (
 
   logic [37:0] request, request_q;
   logic [31:0] data_q;
-  logic asked_q, waiting_q, promised_q;
-  assign request = {dut.wbm_we_o, dut.wbm_adr_o, dut.wbm_sel_o, dut.wbm_cti_o};
+  logic waiting_q, promised_q;
+  assign request = {dut.wbm_we_o, dut.wbm_sel_o, dut.wbm_adr_o, dut.wbm_cti_o};
 
   always_ff @(posedge clk_i) begin
-    asked_q <= dut.wbs_cyc_i && dut.wbs_stb_i && !dut.wbs_ack_o && !dut.rst_i;
     waiting_q <= on && dut.wbm_stb_o && !dut.wbm_ack_i && !dut.wbm_err_i && !dut.zeroize;
     promised_q <= on && dut.wbm_stb_o && dut.wbm_ack_i && !dut.wbm_err_i && !dut.zeroize &&
         dut.wbm_cti_o == Incrementing;
@@ -20,15 +21,26 @@ module prove_bus (
 
   always_comb begin
     if (on) begin
-      each_request_is_answered_once : assert (dut.wbs_ack_o == asked_q);
       the_master_holds_its_request :
       assert (!waiting_q || (dut.wbm_stb_o && {request, dut.wbm_dat_o} == {request_q, data_q}));
       if (promised_q) begin
         a_burst_goes_on_at_once :
-        assert (dut.wbm_stb_o && request[37:3] == request_q[37:3] + 35'h10 &&
+        assert (dut.wbm_stb_o && request[37:3] == {request_q[37:33], request_q[32:3] + 30'd1} &&
                 dut.wbm_cti_o inside {Incrementing, EndOfBurst});
       end
-      the_master_is_quiet_when_idle : assert (dut.stream_busy || !dut.wbm_cyc_o);
+      the_master_is_quiet_when_idle : assert (dut.busy.bus || !dut.wbm_cyc_o);
+
+      if (dut.u_datapath.u_bus_master.request_q && dut.wbm_cti_o == Incrementing) begin
+        lemma_burst :
+        assert (dut.u_datapath.u_bus_master.open_q && dut.u_datapath.u_bus_master.more &&
+                dut.u_datapath.u_bus_master.word == dut.wbm_adr_o + 30'd1 && &dut.wbm_sel_o &&
+                dut.u_datapath.u_bus_master.range == 5'd4 && !dut.u_datapath.u_bus_master.releases_q &&
+                dut.wbm_we_o == (dut.u_datapath.u_bus_master.mode_q == litepqc_pkg::BusWrite));
+        lemma_room :
+        assert (!u_streams.bus_reads || (u_streams.inlet == Move &&
+                dut.u_datapath.u_inlet.level + 4'(dut.u_datapath.u_bus_master.got_q) < 8));
+        lemma_supply : assert (!u_streams.bus_writes || dut.u_datapath.outlet_valid);
+      end
     end
   end
 endmodule

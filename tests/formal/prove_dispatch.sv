@@ -1,82 +1,124 @@
-// Each command that leaves the queue starts once, or is dropped with an error. Two commands that
-// run side by side share nothing that either writes.
+// Only legal jobs start, and two that run side by side share nothing that either writes.
+// That is shown for one granule and one byte of the scratch memory, which may be any.
 module prove_dispatch
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
+  import litepqc_plan_pkg::*;
   import prove_pkg::*;
 #(
     parameter int Coefficients = 16384,
     parameter int Twiddles     = 4096
 ) (
-    input logic clk_i,
-    input logic on
+    input logic       clk_i,
+    input logic       on,
+    input logic [9:0] watch_i
 );
-  logic held_q, wipes_q, starts, dropped, lanes_run, flushing, stream_legal, lanes_legal;
-  logic [2:0] age;
-  job_t job, stream_job, lanes_job;
-  span_t streamed;
-  span_t [2:0] worked;
+  typedef struct packed {
+    logic decoder_writes, decoder_fills_table, encoder_reads, lanes_write;
+    logic [1:0] lanes_read;
+    logic inlet_reads, outlet_writes;
+  } touches_t;
 
-  assign age = dut.u_dispatch.age_q;
-  assign {job, stream_job, lanes_job} = {dut.job, dut.u_stream.job_q, dut.u_ntt_core.job_q};
-  assign starts = dut.u_dispatch.start;
-  assign dropped = age[2] && (dut.halted || dut.dispatch_error != 0);
-  assign lanes_run = dut.lanes_busy && !dut.wiping;
-  assign flushing = 3'(dut.u_ntt_core.u_sequencer.state_q) == Flush;
-  assign stream_legal = legal(stream_job, Coefficients, Twiddles);
-  assign lanes_legal = legal(lanes_job, Coefficients, Twiddles);
-  assign streamed = is(stream_job, OpEncode) ? first_source(stream_job) : destination(stream_job);
-  assign worked = {second_source(lanes_job), first_source(lanes_job), destination(lanes_job)};
+  logic [9:0] watched_q;
+  touches_t next, last_q;  // of the instruction in dispatch, and of each unit's last job
+  logic one_copy_q;  // the inlet and the outlet serve the same instruction
+  jobs_t jobs;
+  units_t needs, awaits, runs;
+  logic passed;
 
-  always_ff @(posedge clk_i) begin
-    if (dut.pop) held_q <= dut.u_dispatch.register_i == RegCommand;
-    if (starts || dropped || dut.zeroize) begin
-      if (!dut.pop || dut.zeroize) held_q <= 1'b0;
-    end
-    wipes_q <= starts && is(job, OpWipe) && !dut.zeroize;
-  end
+  assign jobs = dut.jobs;
+  assign {needs, awaits, runs} = {dut.u_dispatch.needs_q, dut.u_dispatch.awaits_q, u_units.working};
+  assign passed = dut.u_dispatch.age_q == 7 && dut.u_dispatch.error == 0;
 
-  function automatic logic same(span_t x, span_t y);
-    return x.used ? x == y : !y.used;
+  function automatic logic in_scratch(bytes_t bytes);
+    return bytes.used && bytes.address >> ScratchBits == Scratch >> ScratchBits &&
+        watched_q >= bytes.address[9:0] && 32'(10'(watched_q - bytes.address[9:0])) < bytes.length;
+  endfunction
+
+  function automatic logic watched(span_t span);
+    return watched_q >= span.first && 11'(watched_q) < span.limit;
   endfunction
 
   always_comb begin
-    if (on) begin
-      no_command_is_lost : assert (!(held_q && dut.pop) && held_q == age[0]);
-      no_command_is_repeated : assert (held_q || !starts);
-      each_goes_to_its_unit :
-      assert (dut.start_lanes == (starts && on_lanes(job.command.opcode)) && dut.wipe == wipes_q &&
-              dut.start_stream == (starts && job.command.opcode < OpWipe));
-      only_legal_commands_start : assert (!starts || legal(job, Coefficients, Twiddles));
-      no_busy_unit_is_started :
-      assert (!((dut.start_lanes || dut.wipe) && dut.lanes_busy) &&
-              !((dut.start_stream || dut.wipe) && dut.stream_busy));
-      nothing_runs_beside_a_wipe : assert (!(dut.wiping && dut.stream_busy));
-      if (lanes_run && dut.stream_busy) begin
-        no_written_polynomial_is_shared :
-        assert (!overlap(streamed, worked[0]) && !table_destination(stream_job).used &&
-                (is(stream_job, OpEncode) || !(overlap(streamed, worked[1]) || overlap(streamed, worked[2]))));
-      end
+    next.decoder_fills_table = needs.decoder && jobs.decoder.to_table;
+    next.decoder_writes = needs.decoder && !jobs.decoder.to_table && has(decoded(jobs.decoder), 32'(watched_q));
+    next.encoder_reads = needs.encoder && has(encoded(jobs.encoder), 32'(watched_q));
+    next.lanes_write = needs.lanes && has(destination(jobs.lanes), 32'(watched_q));
+    next.lanes_read[1] = needs.lanes && has(first_source(jobs.lanes), 32'(watched_q));
+    next.lanes_read[0] = needs.lanes && has(second_source(jobs.lanes), 32'(watched_q));
+    next.inlet_reads = needs.inlet && jobs.inlet.source == ScratchMemory && in_scratch(dut.u_dispatch.claim.source);
+    next.outlet_writes = needs.outlet && jobs.outlet.sink == ScratchMemory && in_scratch(dut.u_dispatch.claim.target);
+  end
 
-      lemma_age : assert (age inside {0, 1, 3, 7} && (age == 0 || !dut.wipe));
-      lemma_wipe :
-      assert ((!dut.lanes_busy || flushing == dut.wiping) &&
-              (flushing || !(dut.u_ntt_core.memory_wiping || dut.u_ntt_core.table_wiping)));
-      lemma_words :
-      assert (job.command == unpack_command(dut.u_dispatch.command_q) &&
-              job.count == dut.u_dispatch.count_q[10:0]);
-      if (dut.stream_busy) begin
-        lemma_stream_span :
-        assert (same(streamed, dut.u_dispatch.stream_span_q) &&
-                dut.u_dispatch.stream_writes_q == destination(stream_job).used &&
-                dut.u_dispatch.loading_table_q == table_destination(stream_job).used);
+  always_ff @(posedge clk_i) begin
+    if (!on) watched_q <= watch_i;
+    if (dut.start.decoder) {last_q.decoder_writes, last_q.decoder_fills_table} <= {next.decoder_writes, next.decoder_fills_table};
+    if (dut.start.encoder) last_q.encoder_reads <= next.encoder_reads;
+    if (dut.start.lanes) {last_q.lanes_write, last_q.lanes_read} <= {next.lanes_write, next.lanes_read};
+    if (dut.start.inlet) last_q.inlet_reads <= next.inlet_reads;
+    if (dut.start.outlet) last_q.outlet_writes <= next.outlet_writes;
+    if (dut.start.inlet || dut.start.outlet) one_copy_q <= dut.start.inlet && dut.start.outlet;
+    if (!on) last_q <= '0;
+  end
+
+  // The units with whose last jobs the instruction in dispatch has a hazard.
+  units_t hazards;
+  always_comb begin
+    hazards = '0;
+    hazards.decoder = (last_q.decoder_writes && (next.encoder_reads || next.lanes_write || |next.lanes_read)) ||
+        (last_q.decoder_fills_table && needs.lanes);
+    hazards.encoder = last_q.encoder_reads && (next.decoder_writes || next.lanes_write);
+    hazards.lanes = (last_q.lanes_write && (next.decoder_writes || next.encoder_reads)) ||
+        (|last_q.lanes_read && next.decoder_writes) || next.decoder_fills_table;
+    hazards.inlet = last_q.inlet_reads && next.outlet_writes;
+    hazards.outlet = last_q.outlet_writes && next.inlet_reads;
+  end
+
+  always_comb begin
+    if (on) begin
+      a_wipe_waits_for_every_unit : assert (!dut.wipe || (dut.busy == 0 && dut.start == 0));
+      if (runs.decoder && runs.lanes) begin
+        the_lanes_avoid_the_decoder :
+        assert (!last_q.decoder_fills_table && !(last_q.decoder_writes && (last_q.lanes_write || |last_q.lanes_read)));
       end
-      if (lanes_run) begin
-        lemma_lanes_spans :
-        assert (same(worked[0], dut.u_dispatch.lanes_spans_q[0]) &&
-                same(worked[1], dut.u_dispatch.lanes_spans_q[1]) &&
-                same(worked[2], dut.u_dispatch.lanes_spans_q[2]));
+      if (runs.encoder && last_q.encoder_reads) begin
+        the_encoder_reads_what_nothing_writes :
+        assert (!(runs.decoder && last_q.decoder_writes) && !(runs.lanes && last_q.lanes_write));
       end
+      if (runs.inlet && runs.outlet && !one_copy_q) begin
+        no_written_scratch_is_shared : assert (!(last_q.inlet_reads && last_q.outlet_writes));
+      end
+      if (passed) begin
+        only_legal_jobs_start :
+        assert ((!needs.lanes || legal(jobs.lanes, Coefficients)) &&
+                (!needs.encoder || fits(encoded(jobs.encoder), Coefficients)) &&
+                (!needs.decoder || fits(decoded(jobs.decoder), jobs.decoder.to_table ? Twiddles : Coefficients)));
+        both_ends_of_a_stream_start_together :
+        assert ((needs.bus && jobs.bus.mode == BusRead) == (needs.inlet && jobs.inlet.source == Bus) &&
+                (needs.bus && jobs.bus.mode inside {BusWrite, BusCompare}) == (needs.outlet && jobs.outlet.sink == Bus));
+
+        lemma_hazards : assert ((hazards & ~awaits) == 0);
+        lemma_one_unit :
+        assert ($onehot0({needs.decoder, needs.encoder, needs.lanes}) &&
+                (dut.u_dispatch.purpose == ForUnits || needs == 0) &&
+                (dut.u_dispatch.purpose != ForWipe || dut.u_dispatch.barrier));
+        lemma_footprint :
+        assert ((watched(dut.u_dispatch.footprint.d) || !(next.decoder_writes || next.lanes_write)) &&
+                (watched(dut.u_dispatch.footprint.a) || !(next.encoder_reads || next.lanes_read[1])) &&
+                (watched(dut.u_dispatch.footprint.b) || !next.lanes_read[0]) &&
+                (watched(dut.u_dispatch.footprint.scratch_read) || !next.inlet_reads) &&
+                (watched(dut.u_dispatch.footprint.scratch_write) || !next.outlet_writes));
+      end
+      lemma_quiet : assert (!dut.u_dispatch.quiet_q || (dut.busy == 0 && !dut.wipe));
+      lemma_spans :
+      assert ((watched(dut.u_dispatch.decoder_writes_q) || !last_q.decoder_writes) &&
+              (dut.u_dispatch.decoder_fills_table_q || !last_q.decoder_fills_table) &&
+              (watched(dut.u_dispatch.encoder_reads_q) || !last_q.encoder_reads) &&
+              (watched(dut.u_dispatch.lanes_write_q) || !last_q.lanes_write) &&
+              (watched(dut.u_dispatch.lanes_read_q[0]) || !last_q.lanes_read[0]) &&
+              (watched(dut.u_dispatch.lanes_read_q[1]) || !last_q.lanes_read[1]) &&
+              (watched(dut.u_dispatch.inlet_reads_q) || !last_q.inlet_reads) &&
+              (watched(dut.u_dispatch.outlet_writes_q) || !last_q.outlet_writes));
     end
   end
 endmodule

@@ -2,7 +2,7 @@
 //
 // In each part, `lemma` marks what is there only to make the induction go through.
 module prove_engine #(
-    parameter int Lanes        = 4,
+    parameter int Lanes        = 8,
     parameter int Width        = 32,
     parameter int Coefficients = 16384,
     parameter int Twiddles     = 4096
@@ -17,7 +17,8 @@ module prove_engine #(
     input logic [31:0] wbs_dat_i,
     input logic [31:0] wbm_dat_i,
     input logic        wbm_ack_i,
-    input logic        wbm_err_i
+    input logic        wbm_err_i,
+    input logic [ 9:0] watch_i
 );
   logic irq_o, wbs_ack_o, wbm_cyc_o, wbm_stb_o, wbm_we_o;
   logic [31:0] wbs_dat_o, wbm_dat_o;
@@ -29,7 +30,8 @@ module prove_engine #(
       .Lanes       (Lanes),
       .Width       (Width),
       .Coefficients(Coefficients),
-      .Twiddles    (Twiddles)
+      .Twiddles    (Twiddles),
+      .Programs    (0)  // The proofs take any words for a program.
   ) dut (
       .*
   );
@@ -45,10 +47,13 @@ module prove_engine #(
   end
 
   prove_commands u_commands (.*);
-  prove_bus u_bus (.*);
+  prove_sequencer u_sequencer (.*);
+  prove_units u_units (.*);
   prove_dispatch #(Coefficients, Twiddles) u_dispatch (.*);
-  prove_stream #(Lanes) u_stream (.*);
-  prove_encoder #(Lanes) u_encoder (.*);
+  prove_arguments u_arguments (.*);
   prove_master u_master (.*);
-  prove_lanes #(Lanes) u_lanes (.*);
+  prove_streams u_streams (.*);
+  prove_bus u_bus (.*);
+  prove_codec #(Lanes) u_codec (.*);
+  prove_lanes #(Lanes, Coefficients) u_lanes (.*);
 endmodule

@@ -1,40 +1,52 @@
-// Polynomial memory is read and written only inside the operands of the command that asks.
+// Polynomial memory is read and written only inside the operands of the job that asks.
 module prove_lanes
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
   import litepqc_ntt_pkg::*;
   import prove_pkg::*;
 #(
-    parameter int Lanes = 4
+    parameter int Lanes        = 8,
+    parameter int Coefficients = 16384
 ) (
     input logic clk_i,
     input logic on
 );
   localparam int LaneBits = $clog2(Lanes);
 
-  job_t job;
+  typedef struct packed {
+    stride_t stride;
+    logic    write;
+    index_t  write_row;
+  } result_t;
+
+  lanes_job_t job, started_q;
   lanes_state_e state;
-  step_t [11:0] steps;
-  span_t written_q;
+  step_t issued;
+  result_t [11:0] steps;
+  granules_t written_q;
   logic transform, first_pass, two_passes;
   logic [4:0] passes, stride, top, remaining;
   index_t row;
 
-  assign job = dut.u_ntt_core.job_q;
-  assign state = lanes_state_e'(dut.u_ntt_core.u_sequencer.state_q);
-  assign steps = {dut.u_ntt_core.step_q, dut.u_ntt_core.issued};
-  assign transform = is(job, OpNtt);
-  assign two_passes = is(job, OpMultiply) && job.command.pairs;
-  assign first_pass = dut.u_ntt_core.u_sequencer.first_pass_q;
-  assign passes = 5'(dut.u_ntt_core.u_sequencer.passes_q);
-  assign stride = 5'(dut.u_ntt_core.u_sequencer.stride_q);
-  assign top = 5'(dut.u_ntt_core.u_sequencer.top_stride);
-  assign remaining = dut.u_ntt_core.u_sequencer.wait_q;
-  assign row = dut.u_ntt_core.u_sequencer.row_q;
+  assign job = dut.u_datapath.u_ntt_core.job_q;
+  assign state = lanes_state_e'(dut.u_datapath.u_ntt_core.u_stepper.state_q);
+  assign issued = dut.u_datapath.u_ntt_core.issued;
+  assign steps = {dut.u_datapath.u_ntt_core.result_q, issued.stride, issued.write, issued.write_row};
+  assign transform = job.walk.transform;
+  assign two_passes = job.walk.pairs;
+  assign first_pass = dut.u_datapath.u_ntt_core.u_stepper.first_pass_q;
+  assign passes = 5'(dut.u_datapath.u_ntt_core.u_stepper.passes_q);
+  assign stride = 5'(dut.u_datapath.u_ntt_core.u_stepper.stride_q);
+  assign top = 5'(dut.u_datapath.u_ntt_core.u_stepper.top_stride);
+  assign remaining = dut.u_datapath.u_ntt_core.u_stepper.wait_q;
+  assign row = dut.u_datapath.u_ntt_core.u_stepper.row_q;
 
-  always_ff @(posedge clk_i) written_q <= destination(dut.store ? dut.u_stream.job_q : job);
+  always_ff @(posedge clk_i) begin
+    written_q <= dut.u_datapath.store ? decoded(u_codec.decoder_q) : destination(job);
+    if (dut.start.lanes) started_q <= dut.jobs.lanes;
+  end
 
-  function automatic logic has_rows(span_t span, index_t first, stride_t apart);
+  function automatic logic has_rows(granules_t span, index_t first, stride_t apart);
     index_t second = first | row_distance(apart, Lanes);
     return covers(span, 32'(first) * Lanes) && covers(span, 32'(second) * Lanes);
   endfunction
@@ -56,37 +68,38 @@ module prove_lanes
 
   logic reads_q;
   always_ff @(posedge clk_i) begin
-    reads_q <= dut.u_ntt_core.u_sequencer.working && !dut.store && !dut.zeroize;
+    reads_q <= dut.u_datapath.u_ntt_core.u_stepper.working && !dut.u_datapath.store && !dut.zeroize;
   end
 
   always_comb begin
     if (on) begin
-      if (dut.u_ntt_core.u_memory.write_q && !dut.u_ntt_core.u_memory.swept_q &&
-          !dut.u_ntt_core.u_memory.sweeping_q) begin
+      if (dut.u_datapath.u_ntt_core.u_memory.write_q && !dut.u_datapath.u_ntt_core.u_memory.swept_q &&
+          !dut.u_datapath.u_ntt_core.u_memory.sweeping_q) begin
         writes_stay_in_the_destination :
-        assert (covers(written_q, 32'(dut.u_ntt_core.u_memory.write_address_q[0]) * 2 * Lanes) &&
-                covers(written_q, 32'(dut.u_ntt_core.u_memory.write_address_q[1]) * 2 * Lanes));
+        assert (covers(written_q, 32'(dut.u_datapath.u_ntt_core.u_memory.write_address_q[0]) * 2 * Lanes) &&
+                covers(written_q, 32'(dut.u_datapath.u_ntt_core.u_memory.write_address_q[1]) * 2 * Lanes));
       end
-      if (reads_q && steps[0].read) begin
-        reads_stay_in_the_operands : assert (may_read(steps[0].read_row, steps[0].stride));
+      if (reads_q && issued.read) begin
+        reads_stay_in_the_operands : assert (may_read(issued.read_row, issued.stride));
       end
 
       lemma_state : assert (state <= Flush && (state != Drain || remaining <= 11));
       lemma_steps : assert (&on_course);
       if (!(state inside {Idle, Flush})) begin
         lemma_job :
-        assert (u_dispatch.lanes_legal && on_lanes(job.command.opcode) &&
-                dut.u_ntt_core.transform_q == transform && dut.u_ntt_core.test_q == !destination(job).used);
+        assert (job == started_q && legal(job, Coefficients));
       end
+      if (state inside {Run, Gap, Drain}) lemma_mode : assert (dut.u_datapath.u_ntt_core.transform_q == transform);
+      lemma_decoder : assert (!dut.busy.decoder || u_codec.decoder_q.to_table || fits(decoded(u_codec.decoder_q), Coefficients));
       if (state inside {Run, Gap}) begin
         lemma_row :
-        assert (32'(row) * Lanes < 32'(job.count) * Granule &&
+        assert (32'(row) * Lanes < 32'(job.walk.count) * Granule &&
                 (row & row_distance(stride_t'(stride), Lanes)) == 0);
-        lemma_operand : assert (dut.u_ntt_core.u_sequencer.operand_q <= (transform ? OperandU : OperandW));
+        lemma_operand : assert (dut.u_datapath.u_ntt_core.u_stepper.operand_q <= (transform ? OperandU : OperandW));
         if (transform) begin
           lemma_layer :
-          assert (passes != 0 && passes <= 5'(job.command.layers) && stride ==
-                  (job.command.inverse ? top + 1 - passes : top + passes - 5'(job.command.layers)));
+          assert (passes != 0 && passes <= 5'(job.walk.layers) && stride ==
+                  (job.walk.inverse ? top + 1 - passes : top + passes - 5'(job.walk.layers)));
         end else begin
           lemma_pass :
           assert (stride == 5'(LaneBits) && (first_pass || two_passes) &&

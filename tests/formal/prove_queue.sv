@@ -1,6 +1,6 @@
 // The k-th word to leave the queue is the k-th that it took, for any k, and none is held back.
 module prove_queue #(
-    localparam int Width = 36,
+    localparam int Width = 33,
     localparam int Depth = 512
 ) (
     input logic             clk_i,

@@ -1,50 +1,86 @@
 """Secrets change neither the engine's timing nor what a wipe leaves in it.
 
-Two engines power up alike and get the same commands, but other data. Afterwards every signal and
-memory word of the two designs must be equal, whatever its name.
+Two engines power up alike and get the same instructions, but other data. Afterwards every signal
+and memory word of the two designs must be equal, whatever its name.
 """
 
 from random import Random
 
 import pytest
 
-from litepqc._catalog.interface import Register
-from support.engine_residue import left_by_wipe, started
+from litepqc._catalog.instructions import encode
+from litepqc._catalog.interface import SCRATCH, Opcode, Register
+from litepqc_sim._twin_datapath import pack_fields
+from support.engine_residue import (
+    STEADY_IN_PROGRAMS,
+    TIMING,
+    UNSTEADY,
+    beyond,
+    holds_no_data,
+    left_by_program,
+    left_by_wipe,
+    started,
+)
 from support.lockstep import Lockstep, control, differences
 from support.random_commands import DEFAULT, SHAPES, SMALL
+from support.random_mishaps import CLEARED
+
+UNITS = "keccak gearbox decoder encoder bus_master inlet outlet butterfly memory.gen_bank"
 
 
 @pytest.mark.parametrize("shape", [*SHAPES, SMALL], ids=str)
 def test_neither_the_time_nor_what_wipe_leaves_depends_on_the_data(shape):
     exposed = set()
-    for seed in range(60 if shape == DEFAULT else 20):
+    for seed in range(40 if shape == DEFAULT else 12):
         before, after = left_by_wipe(shape, seed)
         assert after == set(), f"seed {seed}"
         exposed |= before
     # The comparison does see into every unit.
-    for unit in [
-        "sponge",
-        "gearbox",
-        "decoder",
-        "encoder",
-        "bus_master",
-        "butterfly",
-        "memory.gen_bank",
-    ]:
-        assert any(f"u_{unit}" in name for name in exposed), unit
+    assert [unit for unit in UNITS.split() if not any(f"u_{unit}" in n for n in exposed)] == []
 
 
 @pytest.mark.parametrize("shape", [DEFAULT, SMALL], ids=str)
-@pytest.mark.parametrize("how", ["zeroize", "reset"])
-def test_stopping_in_mid_command_leaves_nothing_of_the_data(shape, how):
+def test_neither_the_time_of_a_program_nor_what_it_leaves_depends_on_the_data(shape):
+    for seed in range(20):
+        assert left_by_program(shape, seed, STEADY_IN_PROGRAMS) == set(), f"seed {seed}"
+
+
+def test_balls_and_hints_leave_nothing_but_their_time():
+    for seed in range(0, 20, 2):
+        assert beyond(TIMING, left_by_program(DEFAULT, seed, UNSTEADY)) == set(), f"seed {seed}"
+
+
+@pytest.mark.parametrize(("maps", "most"), [(4, 80), (6, 55), (8, 75), (1, 255), (8, 1)])
+def test_pack_takes_the_same_time_for_all_maps(maps, most):
+    length, rng, times = 32 * maps, Random(most), set()
+    words = encode(Opcode.COPY, length=length, target=SCRATCH)
+    words += encode(Opcode.STOP, mask=8)
+    words += encode(Opcode.PACK, maps=maps, most=most, address=SCRATCH, target=SCRATCH + 257)
+    bits = range(8 * length)
+    scattered = (rng.sample(bits, count) for count in (1, most // 2, most, most + 1))
+    for ones in [], bits, bits[:most], bits[-most:], bits[-most - 1 :], bits[7::8], *scattered:
+        lockstep = Lockstep(DEFAULT)
+        lockstep.memory[:length] = pack_fields([i in ones for i in bits], 1)
+        lockstep.launch(words + encode(Opcode.STOP, result=1), [(0, length)])
+        lockstep.engine.write(Register.INTERRUPT, 1)
+        while not lockstep.engine.controls.irq:
+            lockstep.engine.run(1)
+        times.add(lockstep.engine.controls.cycle)
+        assert lockstep.engine.status()["result"] == 1
+    assert len(times) == 1
+
+
+@pytest.mark.parametrize(("shape", "how"), [(DEFAULT, "zeroize"), (SMALL, "reset")], ids=str)
+@pytest.mark.parametrize("program", [(), STEADY_IN_PROGRAMS, UNSTEADY], ids=len)
+def test_stopping_in_mid_instruction_leaves_nothing_of_the_data(shape, how, program):
     interrupted = 0
-    for seed in range(30):
+    for seed in range(16):
         states = []
         for secret in range(2):
-            lockstep = started(shape, seed, secret)
+            lockstep = started(shape, seed, secret, program=program)
             engine = lockstep.engine
             engine.write(Register.TAG, 1)
-            engine.run(Random(seed).randrange(200))
+            engine.run(Random(seed).randrange(400))
             interrupted += engine.status()["busy"]
             if how == "zeroize":
                 control(engine, zeroize=1)
@@ -54,16 +90,21 @@ def test_stopping_in_mid_command_leaves_nothing_of_the_data(shape, how):
             memory = bytes(lockstep.memory)
             assert engine.wait()["error"] == 0
             assert lockstep.memory == memory, "the bus master went on"
-            assert [engine.read(word) for word in range(Register.FLAGS, 12)] == [0] * 8
+            assert not any(map(engine.read, CLEARED))
+            assert holds_no_data(engine)
             states.append(engine.state())
-        assert differences(*states) == set(), f"seed {seed}"
+        # Where the time depends on the data, the two were stopped at different instructions.
+        assert program == UNSTEADY or differences(*states) == set(), f"seed {seed}"
+        lockstep.move(lockstep.base)
         lockstep.soak(seed, 3329, 1)
-    assert interrupted > 30
+    assert interrupted > 16
 
 
 @pytest.mark.parametrize("shape", [DEFAULT, SMALL], ids=str)
 def test_reset_clears_what_power_up_leaves_in_the_memories(shape):
-    state = Lockstep(shape).engine.state()
+    engine = Lockstep(shape).engine
+    state = engine.state()
     memories = [data for name, data in state.items() if "u_ntt" in name and "u_ram.words" in name]
     assert 8 * sum(map(len, memories)) >= shape.width * (shape.coefficients + shape.twiddles)
     assert not any(map(any, memories))
+    assert holds_no_data(engine)

@@ -1,59 +1,41 @@
-"""The engine's synthesised netlist under the real C library: `make netlist-test`."""
-
-import hashlib
+"""The engine's synthesised netlist, against the twin and outside code: `make netlist-test`."""
 
 import pytest
-from dilithium_py.ml_dsa import ML_DSA_44
-from kyber_py.ml_kem import ML_KEM_768
 
 from litepqc import LitePQCError
-from litepqc._device.messages import LibraryStatus
-from litepqc_sim import _native, _netlist_cells
+from litepqc_sim import _netlist_cells
 from litepqc_sim._commands import Shape
-from litepqc_sim._port import Context
+from support.engine_calls import matches_dilithium_py, matches_kyber_py
+from support.lockstep import Lockstep, zeroize
+from support.random_commands import DEFAULT
 
-SEED = hashlib.shake_256(b"netlist").digest(96)
-
-
-@pytest.fixture(scope="module")
-def context():
-    port, controls = _native.start_netlist(Shape())
-    yield Context(port, random=lambda length: SEED[64:][:length])
-    print(f"\nThe netlist ran for {controls.cycle} cycles.")
+# It has ML-KEM-512 and ML-DSA-44 alone.
+NARROW = Shape(2, 23, 16384, 512, programs=0b111_000_000_111, program_words=512)
 
 
-def keygen(context, kind, algorithm, seed, expected):
-    keys = [bytearray(len(key)) for key in expected]
-    assert context.call(f"lpqc_{kind}_keygen_from_seed", algorithm, *keys, seed) == 0
-    assert keys == list(expected)
-    return expected
+@pytest.fixture(scope="module", params=[NARROW, DEFAULT], ids=["narrow", "default"])
+def lockstep(request):
+    lockstep = Lockstep(request.param, netlist=True)
+    yield lockstep
+    print(f"\nThe netlist ran for {lockstep.engine.controls.cycle} cycles.")
 
 
 @pytest.mark.slow
-def test_the_netlist_runs_ml_kem_768_as_kyber_py_does(context):
-    name = "lpqc_ml_kem_768"
-    pk, sk = keygen(context, "kem", name, SEED[:64], ML_KEM_768.key_derive(SEED[:64]))
-    expected_secret, expected_ciphertext = ML_KEM_768._encaps_internal(pk, SEED[64:])
-    ciphertext, secret = bytearray(len(expected_ciphertext)), bytearray(32)
-    assert context.call("lpqc_kem_encaps", name, ciphertext, secret, pk) == 0
-    assert (ciphertext, secret) == (expected_ciphertext, expected_secret)
-    for sent in (expected_ciphertext, expected_ciphertext[::-1]):
-        secret = bytearray(32)
-        assert context.call("lpqc_kem_decaps", name, secret, sent, sk) == 0
-        assert secret == ML_KEM_768.decaps(sk, sent)
+def test_the_netlist_runs_random_commands_and_programs_as_the_twin_does(lockstep):
+    lockstep.soak(0, 8380417, 3, granules=4)
+    zeroize(lockstep.engine)
+    lockstep.soak_programs(range(3), 8380417)
+    lockstep.engine.controls.wait_percent = 0
 
 
 @pytest.mark.slow
-def test_the_netlist_runs_ml_dsa_44_as_dilithium_py_does(context):
-    name, message = "lpqc_ml_dsa_44", b"What Yosys built"
-    pk, sk = keygen(context, "sig", name, SEED[:32], ML_DSA_44.key_derive(SEED[:32]))
-    expected = ML_DSA_44._sign_internal(sk, b"\0\0" + message, SEED[64:])
-    signature = bytearray(len(expected))
-    assert context.call("lpqc_sig_sign", name, signature, message, sk, None) == 0
-    assert signature == expected
-    assert context.call("lpqc_sig_verify", name, expected, message, pk, None) == 0
-    verdict = context.call("lpqc_sig_verify", name, expected, message[1:], pk, None)
-    assert verdict == LibraryStatus.SIGNATURE
+def test_the_netlist_runs_ml_kem_512_as_kyber_py_does(lockstep):
+    matches_kyber_py(lockstep.engine, 512)
+
+
+@pytest.mark.slow
+def test_the_netlist_runs_ml_dsa_44_as_dilithium_py_does(lockstep):
+    matches_dilithium_py(lockstep.engine, 44)
 
 
 @pytest.mark.parametrize(

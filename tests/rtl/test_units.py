@@ -5,7 +5,7 @@ import pytest
 from litepqc_sim import _cocotb, _exchange
 
 # The whole engine runs every lane count, so here the rest of the sweep is slow.
-CODEC = [(4, 32, []), (1, 14, []), (2, 24, pytest.mark.slow), (8, 32, pytest.mark.slow)]
+CODEC = [(8, 32, []), (1, 14, []), (2, 24, pytest.mark.slow), (4, 32, pytest.mark.slow)]
 SMALL_MEMORY = {"Coefficients": 1024, "Twiddles": 512}
 
 
@@ -16,8 +16,8 @@ def run(unit, parameters, marks=()):
 
 RUNS = [
     run("queue", {"Depth": 16}),
-    run("gearbox", {}),
     run("sponge", {}),
+    run("outlet", {}),
     run("bus_master", {}),
     run("butterfly", {"Width": 32}),
     run("butterfly", {"Width": 14}),

@@ -3,33 +3,57 @@
 import re
 from random import Random
 
-from litepqc._catalog.interface import Opcode, Register
-from litepqc_sim._commands import pack, unpack
-from support.lockstep import Lockstep, control, differences
-from support.random_commands import moduli_for
+from litepqc._catalog.instructions import decode, encode
+from litepqc._catalog.interface import Opcode
+from support.lockstep import Lockstep, control, differences, instructions
+from support.random_commands import QUEUED, moduli_for
 
-DATA_STORES = r"(gen_bank.*words_q|u_sponge.state_q|u_gearbox.words_q)$"
+DATA_STORES = (
+    r"((gen_bank.*|u_scratch|u_gearbox)\.words_q|u_keccak\.state_q|u_sponge\.buffer_q"
+    r"|u_ball\.coefficients_q)$"
+)
 # Another key has another matrix, which takes another time to sample.
 TIMING = r"counters_q$|wbm_dat_i$"
 # Where public rejections also change the number of commands, the last commands differ.
-COMMANDS = rf"{TIMING}|u_queue\.|\.job(_[ioq])?$|address_[iq]$|wbm_adr_o$"
+COMMANDS = (
+    rf"{TIMING}|u_(queue|sequencer|dispatch)\.|\.(jobs?|queued_word|instruction|attempts|counter)"
+    r"(_[ioq])?$|address_[iq]$|wbm_adr_o$"
+)
+STEADY = tuple(op for op in QUEUED if op not in (Opcode.WIPE, Opcode.BALL))
+STEADY_IN_PROGRAMS = (*STEADY, Opcode.COPY, Opcode.SELECT, Opcode.SKIP)
+UNSTEADY = (Opcode.BALL, Opcode.PACK, Opcode.UNPACK)
 # A table outlives WIPE, and the time of REJECT depends on its data: neither is for secrets.
-PUBLIC_ONLY = pack(Register.COMMAND, table=1, reject=1)
+FOR_SECRETS = {
+    Opcode.DECODE: {"to_table": 0, "reject": 0},
+    Opcode.SAMPLE: {"to_table": 0, "reject": 0},
+    Opcode.BALL: {"length": 4096},
+}
 
 
-def for_secrets(register, value):
-    decodes = register == Register.COMMAND and unpack(register, value)["opcode"] == Opcode.DECODE
-    return (register, value & ~PUBLIC_ONLY if decodes else value)
+def for_secrets(words):
+    each = map(decode, instructions(words))
+    changed = (encode(i.opcode, **i.operands | FOR_SECRETS.get(i.opcode, {})) for i in each)
+    return [word for instruction in changed for word in instruction]
 
 
-def started(shape, seed, secret, rtl=()):
-    """An engine that has just been given random commands. Their data depends on `secret`."""
+def started(shape, seed, secret, rtl=(), program=()):
+    """An engine that has just been given random commands, or a program of these opcodes.
+
+    Their data depends on `secret`.
+    """
     lockstep = Lockstep(shape, seed, rtl)
-    program = lockstep.program(seed, moduli_for(shape)[seed % len(moduli_for(shape))])
-    program.extend(Random(seed).randint(1, 14), [op for op in Opcode if op != Opcode.WIPE])
+    q, length = moduli_for(shape)[seed % len(moduli_for(shape))], Random(seed).randint(1, 14)
+    if program:
+        work = lockstep.program(seed, q, length, opcodes=program)
+    else:
+        work = lockstep.commands(seed, q)
+        work.extend(length, STEADY)
     lockstep.memory[:] = Random(secret).randbytes(len(lockstep.memory))
     lockstep.engine.controls.wait_percent = 50 * (seed % 2)
-    lockstep.engine.send(for_secrets(*write) for write in program.writes)
+    if program:
+        lockstep.launch(for_secrets(work.words), work.arguments())
+    else:
+        lockstep.engine.send(for_secrets(work.words))
     return lockstep
 
 
@@ -41,7 +65,7 @@ def left_by_wipe(shape, seed, rtl=()):
         engine.wait(poll_cycles=0)
         before = engine.state()
         control(engine, clear_error=1)
-        engine.write(Register.COMMAND, Opcode.WIPE)
+        engine.send(encode(Opcode.WIPE))
         engine.wait(poll_cycles=0)
         control(engine, clear_flags=1)
         states.append((before, engine.state(), engine.controls.cycle))
@@ -50,7 +74,19 @@ def left_by_wipe(shape, seed, rtl=()):
     return differences(one[0], other[0]), differences(one[1], other[1])
 
 
+def left_by_program(shape, seed, opcodes, rtl=()):
+    """The signals that differ after a program. If its time differs, so do those of TIMING."""
+    engines = [started(shape, seed, secret, rtl, opcodes).engine for secret in range(2)]
+    for engine in engines:
+        engine.wait(poll_cycles=0)
+    return differences(*(engine.state() for engine in engines))
+
+
+def beyond(pattern, names):
+    return {name for name in names if not re.search(pattern, name)}
+
+
 def holds_no_data(engine):
     held = [data for name, data in engine.state().items() if re.search(DATA_STORES, name)]
-    assert len(held) == 4
+    assert len(held) == 7
     return not any(map(any, held))

@@ -2,13 +2,17 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from random import Random
 
 from cocotb.triggers import Timer
 
 from litepqc._base import paths
-from litepqc._catalog.interface import Register
-from litepqc_sim._commands import Shape, unpack
+from litepqc_sim._commands import Shape
+
+WIDTHS = {"logic": 1, "word_t": 32, "granule_t": 10, "count_t": 11}
+WIDTHS |= {"bus_mode_e": 2, "filter_e": 2, "port_e": 3}
+BEATS = {4: "word_beat_t", 8: "wide_beat_t"}
 
 
 class Unit:
@@ -51,8 +55,8 @@ class Unit:
 
 @cache
 def members(struct):
-    """The names and types in a packed struct of the RTL, from the top bit down."""
-    text = "".join(source.read_text() for source in paths.rtl_sources())
+    """The type, top bit and name of each member of a struct in litepqc_pkg, from the top down."""
+    text = (paths.RTL / "litepqc_pkg.sv").read_text()
     body = re.search(rf"typedef struct packed {{([^}}]*)}} {struct};", text)[1]
     return re.findall(r"^\s*(\w+)\s*(?:\[\s*(\d+):0\])?\s*(\w+);", body, re.MULTILINE)
 
@@ -60,19 +64,38 @@ def members(struct):
 def bits_of(struct, values):
     bits = ""
     for kind, top, name in members(struct):
-        if kind in ("logic", "word_t"):
-            width = 32 if kind == "word_t" else int(top or 0) + 1
-            bits += f"{values['table' if name == 'tabled' else name]:0{width}b}"
+        if kind in WIDTHS:
+            bits += f"{values.get(name, 0):0{WIDTHS[kind] + int(top or 0)}b}"
         else:
             bits += bits_of(kind, values)
     return bits
 
 
-def job(word, operands):
-    """The job_t for a command word, with the operands that a twin holds."""
-    values = {register.name.lower(): value for register, value in operands.items()}
-    values |= unpack(Register.COMMAND, word) | unpack(Register.POLYS, operands[Register.POLYS])
-    return int(bits_of("job_t", values), 2)
+def packed(struct, **values):
+    """A struct as a number. The members of those inside it go by their own names."""
+    return int(bits_of(struct, values), 2)
+
+
+def beat(data, first, size, random, *, last=False):
+    """A beat of `size` bytes that holds `data` from `first` on, and noise in the others."""
+    noisy = (random.randbytes(first) + data + random.randbytes(size))[:size]
+    named = {"first": first, "stop": first + len(data), "last": last}
+    return packed(BEATS[size], data=int.from_bytes(noisy, "little"), **named)
+
+
+def opened(number, size):
+    """A beat's bytes, and whether it is the last."""
+    bits = size.bit_length() - 1
+    number, last = divmod(number, 2)
+    number, stop = divmod(number, 2 << bits)
+    number, first = divmod(number, 1 << bits)
+    return number.to_bytes(size, "little")[first:stop], last
+
+
+def pieces(data, skew, size):
+    """The first place and the bytes of each beat. Only the last can be empty."""
+    cuts = [0, *range(size - skew, len(data) + 1, size), len(data)]
+    return [(0 if i else skew, data[a:b]) for i, (a, b) in enumerate(pairwise(cuts))]
 
 
 def join(values, width):

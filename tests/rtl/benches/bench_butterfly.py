@@ -5,7 +5,7 @@ from itertools import product
 import cocotb
 
 from litepqc_sim._commands import Shape
-from litepqc_sim._twin import R
+from litepqc_sim._twin_datapath import R
 from support.random_commands import extreme, moduli_for
 from support.unit_bench import Unit
 

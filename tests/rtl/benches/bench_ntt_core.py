@@ -4,10 +4,18 @@ import cocotb
 
 from litepqc._catalog.interface import GRANULE, Opcode
 from support.random_commands import LANE_OPCODES, moduli_for
-from support.unit_bench import Unit, join, split
+from support.unit_bench import Unit, join, packed, split
 from support.unit_commands import Recorder
 
 GRANULES = 8
+KINDS = {
+    Opcode.NTT: {"transform": 1},
+    Opcode.MULTIPLY: {"multiply": 1},
+    Opcode.SCALE: {},
+    Opcode.ADD: {"add": 1},
+    Opcode.ROUND: {"round": 1},
+    Opcode.TEST: {"round": 1, "test": 1},
+}
 
 
 class Core(Unit):
@@ -64,20 +72,22 @@ async def random_commands_match_the_twin(dut):
         await core.idle()
         recorder = Recorder(core.size, q, GRANULES)
         spare = (recorder.first + GRANULES) % (core.size.coefficients // GRANULE)
-        for step in recorder.record(12, LANE_OPCODES):
-            c = step.fields
-            if c["opcode"] == Opcode.WIPE:
+        for step in recorder.record(16, (*LANE_OPCODES, Opcode.WIPE)):
+            c = step.operands
+            if step.opcode == Opcode.WIPE:
                 await core.pulse("wipe")
                 await core.idle()
                 assert await core.read(spare, GRANULE) == [0] * GRANULE
-            elif c["opcode"] == Opcode.DECODE:
-                await core.write(c["d"], step.result, c["table"])
-            else:
+            elif step.opcode == Opcode.DECODE:
+                await core.write(c["d"], step.result, c["to_table"])
+            elif step.opcode in LANE_OPCODES:
                 core.raised, disturbed = 0, core.chance(0.7)
-                await core.pulse("start", job=step.job)
+                kind = KINDS[step.opcode] | ({"add": 1} if c.get("accumulate") else {})
+                await core.pulse("start", job=packed("lanes_job_t", **c, **kind))
                 while disturbed and core.busy:
                     await core.disturb(spare)
                 await core.idle()
                 await core.cycle()
-                assert await core.read(c["d"], len(step.result)) == step.result, c
+                where, held = (c["d"], step.result) if "d" in c else (c["a"], step.source)
+                assert await core.read(where, len(held)) == held, c
                 assert core.raised == step.flags, c

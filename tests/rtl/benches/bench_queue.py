@@ -21,7 +21,10 @@ async def nothing_is_lost_or_repeated(dut):
             waited = 0 if unit.valid or not model else waited + 1
             assert waited <= 1
             push = unit.chance(pushing) and cycle < 300
-            pop, data = unit.valid and unit.chance(popping), unit.random.getrandbits(36)
+            pop, data = (
+                unit.valid and unit.chance(popping),
+                unit.random.getrandbits(unit.parameter("Width")),
+            )
             if pop:
                 assert unit.data == model.popleft()
             if push and unit.free:

@@ -8,33 +8,36 @@ from cocotb.triggers import ClockCycles
 from cocotbext.wishbone.driver import WBOp, WishboneMaster
 
 from litepqc import LitePQCError
+from litepqc._catalog.instructions import encode, pack
 from litepqc._catalog.interface import ID, Opcode, Register
-from litepqc_sim._commands import command, pack
 from litepqc_sim.driver import Driver, Library, Memory
-from support.random_commands import DEFAULT, MEMORY_BYTES, Program
+from support.lockstep import instructions
+from support.random_commands import DEFAULT, MEMORY_BYTES, Commands
 
 
-async def send(driver, writes):
-    for register, value in writes:
-        await driver.write(register, value)
+async def send(driver, words):
+    for first, *others in instructions(words):
+        await driver.write(Register.INSTRUCTION, first)
+        for word in others:
+            await driver.write(Register.OPERAND, word)
 
 
 @cocotb.test()
 async def random_commands_match_the_twin_with_wait_states(dut):
     driver, memory = Driver(dut, Memory(wait_chance=0.3)), bytearray(MEMORY_BYTES)
     await driver.reset()
-    program = Program(DEFAULT, 0, driver.memory.map(memory), 8380417, granules=8)
+    commands = Commands(DEFAULT, 0, driver.memory.map(memory), 8380417, granules=8)
     for _ in range(4):
-        program.extend(10)
-        program.dump()
-        inputs, writes = program.take()
+        commands.extend(10)
+        commands.dump()
+        inputs, words = commands.take()
         for start, data in inputs:
             memory[start : start + len(data)] = data
-        await send(driver, writes)
+        await send(driver, words)
         await driver.wait_idle()
-        same = memory == program.twin.memory
+        same = memory == commands.twin.memory
         assert same
-        assert await driver.read(Register.FLAGS) == program.twin.flags
+        assert await driver.read(Register.FLAGS) == commands.twin.flags
 
 
 @cocotb.test()
@@ -71,13 +74,14 @@ async def each_failure_names_its_cause(dut):
     with pytest.raises(LitePQCError, match="writable"):
         driver.memory.map(b"constant")
 
-    await send(driver, command(Opcode.SQUEEZE, address=driver.memory.map(digest), length=33))
+    address = driver.memory.map(digest)
+    await send(driver, encode(Opcode.SQUEEZE, address=address, length=33))
     with pytest.raises(LitePQCError, match="error BUS"):
         await driver.wait_idle()
     await driver.write(Register.CONTROL, pack(Register.CONTROL, clear_error=1))
 
     driver.memory.wait_chance = 1
-    await send(driver, command(Opcode.SQUEEZE, length=32))
+    await send(driver, encode(Opcode.SQUEEZE, address=address, length=32))
     with pytest.raises(LitePQCError, match="still busy after 50 cycles"):
         await driver.wait_idle(limit=50)
     driver.memory.wait_chance = 0

@@ -1,0 +1,40 @@
+// A unit is busy only from its start on, and nothing runs beside a wipe. Dispatch relies on both.
+module prove_units
+  import litepqc_pkg::*;
+  import prove_pkg::*;
+(
+    input logic clk_i,
+    input logic on
+);
+  units_t started_q, was_busy_q, working;
+  logic cleared_q, flushing;
+
+  always_comb begin
+    working = dut.busy;
+    working.lanes &= !dut.u_datapath.lanes_wiping;
+  end
+  assign flushing = 3'(dut.u_datapath.u_ntt_core.u_stepper.state_q) == Flush;
+
+  always_ff @(posedge clk_i) begin
+    cleared_q  <= dut.wipe || dut.zeroize;
+    started_q  <= dut.start;
+    was_busy_q <= dut.busy;
+  end
+
+  always_comb begin
+    if (on) begin
+      if (cleared_q) begin
+        a_wipe_stops_every_unit : assert (dut.wiping && working == 0);
+      end else begin
+        busy_rises_with_a_start : assert ((dut.busy & ~was_busy_q) == started_q);
+      end
+      nothing_runs_beside_a_wipe : assert (!dut.wiping || working == 0);
+
+      lemma_flush :
+      assert ((!dut.busy.lanes || flushing == dut.u_datapath.lanes_wiping) &&
+              (flushing || !(dut.u_datapath.u_ntt_core.memory_wiping || dut.u_datapath.u_ntt_core.table_wiping)));
+      lemma_bus : assert (!(dut.u_datapath.u_bus_master.more && dut.u_datapath.u_bus_master.reading) ||
+                          dut.u_datapath.u_bus_master.open_q);
+    end
+  end
+endmodule
