@@ -26,26 +26,27 @@ from performance.reports import report
 
 _KALYNA_TRACES = 1000
 # Bos et al.'s connections a second for a page of 1 byte, with ECDSA and with RSA.
-_BOS_RATES = {"P-256": (645.9, 177.4), "BCNS15": (507.5, 164.2), "SecP256r1BCNS15": (362.9, 145.1)}
+_CURVE, _BOS_CURVE_RATES = "P-256", (645.9, 177.4)
+_BOS_RATES = {"BCNS15": (507.5, 164.2), "SecP256r1BCNS15": (362.9, 145.1)}
 
 
 def tls() -> list[str]:
+    """For the groups and certificates that the report has."""
     rows = report("tls-bench.json", "make tls-bench")["rows"]
-
-    def cells(group: str, column: int, certificate: str) -> list[str]:
+    lines = []
+    for column, certificate in enumerate((ECDSA, RSA)):
         busy = loads(certificate)[0]._asdict().items()
         found = {row["group"]: row for row in rows if row.items() >= busy}
-        ours, base = found[group], found["P-256"]
-        ratios = (
-            _BOS_RATES[group][column] / _BOS_RATES["P-256"][column],
-            ours["connections_per_second_ratio"] / base["connections_per_second_ratio"],
-            base["server_cpu_ms_ratio"] / ours["server_cpu_ms_ratio"],
-        )
-        return [group, certificate, *(f"{ratio:.2f}" for ratio in ratios)]
-
+        for group in (name for name in _BOS_RATES if {name, _CURVE} <= found.keys()):
+            ours, base = found[group], found[_CURVE]
+            ratios = (
+                _BOS_RATES[group][column] / _BOS_CURVE_RATES[column],
+                ours["connections_per_second_ratio"] / base["connections_per_second_ratio"],
+                base["server_cpu_ms_ratio"] / ours["server_cpu_ms_ratio"],
+            )
+            lines.append([group, certificate, *(f"{ratio:.2f}" for ratio in ratios)])
     header = ["Share of P-256's rate", "Certificate", "Paper", "Ours", "By the server's CPU time"]
-    groups = list(_BOS_RATES)[1:]
-    return table(header, (cells(g, *each) for g in groups for each in enumerate((ECDSA, RSA))), 2)
+    return table(header, lines, left=2)
 
 
 def _sent(paper: Paper) -> list[str]:
