@@ -51,7 +51,7 @@ module litepqc_datapath
 
   port_e inlet_source, inlet_sink, outlet_source, outlet_sink;
   logic inlet_ready, inlet_keeps_up, outlet_keeps_up, bus_ready, sponge_ready, decoder_ready;
-  logic outlet_takes_sponge, outlet_takes_inlet, outlet_takes_encoder;
+  logic outlet_takes_wide, outlet_takes_encoder;
   logic sponge_to_decoder, decoder_from_sponge, decoder_cancels, outlet_cancels;
   logic position_valid;
   logic [2:0] position;
@@ -118,7 +118,7 @@ module litepqc_datapath
       .beat_i          (inlet_source == Codec ? encoder_beat : inlet_source == Bus ? bus_beat : scratch_beat),
       .keeps_up_o      (inlet_keeps_up),
       .valid_o         (inlet_valid),
-      .ready_i         (inlet_sink == Sponge ? sponge_ready : inlet_sink == Codec ? decoder_ready : outlet_takes_inlet),
+      .ready_i         (inlet_sink == Sponge ? sponge_ready : inlet_sink == Codec ? decoder_ready : outlet_takes_wide),
       .beat_o          (inlet_beat)
   );
 
@@ -141,7 +141,7 @@ module litepqc_datapath
       .squeezer_busy_o (busy_o.squeezer),
       .to_decoder_o    (sponge_to_decoder),
       .valid_o         (sponge_valid),
-      .ready_i         (sponge_to_decoder ? decoder_ready : outlet_takes_sponge),
+      .ready_i         (sponge_to_decoder ? decoder_ready : outlet_takes_wide),
       .beat_o          (sponge_beat),
       .cancel_i        (decoder_cancels || outlet_cancels)
   );
@@ -158,10 +158,9 @@ module litepqc_datapath
       .short_o        (outlet_short),
       .bus_failed_i   (bus_error),
       .wide_valid_i   (outlet_source == Sponge ? sponge_valid : inlet_valid),
+      .wide_ready_o   (outlet_takes_wide),
       .wide_beat_i    (outlet_source == Sponge ? sponge_beat : inlet_beat),
-      .sponge_ready_o (outlet_takes_sponge),
       .sponge_cancel_o(outlet_cancels),
-      .inlet_ready_o  (outlet_takes_inlet),
       .encoder_valid_i(encoder_valid),
       .encoder_ready_o(outlet_takes_encoder),
       .encoder_beat_i (encoder_beat),

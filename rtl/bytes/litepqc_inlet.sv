@@ -1,6 +1,6 @@
 // The inlet: gathers bytes from memory or from the encoder into 64-bit beats, and appends a tail.
 //
-//   bus, scratch or encoder --> packer --> 8 beats --> sponge, decoder or outlet
+//   bus, scratch or encoder --> a register --> packer --> 8 beats --> sponge, decoder or outlet
 //
 // Its queue lets a seed arrive while the sponge still serves the instruction before, and lets the
 // bus go on while the sponge permutes.
@@ -40,6 +40,9 @@ module litepqc_inlet
   state_e state_q;
   inlet_job_t job_q;
 
+  word_beat_t beat_q;
+  logic staged_q;  // beat_q waits for the packer
+
   logic room, take, packed_valid;
   logic [$clog2(Depth):0] level;
   word_beat_t beat;
@@ -51,12 +54,12 @@ module litepqc_inlet
   assign ready_o = state_q == Move && room;
   assign keeps_up_o = state_q == Move && int'(level) <= Depth - 3;
   assign take = room && (state_q == Close || (state_q == Move && valid_i));
-  assign packed_beat.last = state_q == Close;
+  assign packed_beat.last = beat_q.last;
 
   always_comb begin
     beat = beat_i;
     if (beat_i.last) beat = '{data: job_q.tail, first: '0, stop: job_q.tail_bytes, last: 1'b0};
-    if (state_q == Close) {beat.first, beat.stop, beat.last} = 6'd1;
+    if (state_q == Close) beat = '{last: 1'b1, default: '0};
   end
 
   always_ff @(posedge clk_i) begin
@@ -67,8 +70,10 @@ module litepqc_inlet
       Close: if (take) state_q <= Drain;
       default: if (valid_o && ready_i && beat_o.last) state_q <= Idle;
     endcase
+    if (room) staged_q <= take;
+    if (take) beat_q <= beat;
     if (start_i) {state_q, job_q} <= {Open, job_i};
-    if (clear_i) {state_q, job_q} <= '0;
+    if (clear_i) {state_q, job_q, staged_q, beat_q} <= '0;
   end
 
   litepqc_packer #(
@@ -78,8 +83,8 @@ module litepqc_inlet
       .clear_i,
       .start_i(state_q == Open),
       .skip_i (job_q.continues ? position_i : '0),
-      .take_i (take),
-      .beat_i (beat),
+      .take_i (staged_q && room),
+      .beat_i (beat_q),
       .valid_o(packed_valid),
       .data_o (packed_beat.data),
       .first_o(packed_beat.first),

@@ -129,22 +129,24 @@ module litepqc_dispatch
   end
 
   logic quiet_q;  // no unit has been busy since the cycle before
-  logic blocked, starts, leaves;
-  assign blocked = wiping_i || (awaits_q & busy_i) != 0 || (barrier && !quiet_q);
-  assign starts = age_q[2] && !halted_i && error == 0 && !blocked;
-  assign leaves = age_q[2] && (halted_i || error != 0 || !blocked);
+  // An instruction that needs no unit starts when it is due, so the units' busy lines reach no
+  // further than their own jobs.
+  logic due, starts, leaves;
+  assign due = age_q[2] && !halted_i && error == 0 && !wiping_i && (!barrier || quiet_q);
+  assign starts = due && (awaits_q & busy_i) == 0;
+  assign leaves = starts || (age_q[2] && (halted_i || error != 0));
   assign error_o = age_q[2] ? error : '0;
   assign start_o = starts ? needs_q : '0;
-  assign flow_start_o = starts && purpose == ForSequencer;
+  assign flow_start_o = due && purpose == ForSequencer;
   assign idle_o = ready_o && quiet_q;
 
   always_ff @(posedge clk_i) begin
     // A register, because it clears thousands of others.
-    automatic logic wipes = wipe_i || (starts && purpose == ForWipe);
+    automatic logic wipes = wipe_i || (due && purpose == ForWipe);
     wipe_o  <= wipes && !rst_i;
     quiet_q <= busy_i == 0 && !starts && !wipes && !wipe_o && !wiping_i && !rst_i;
     age_q   <= leaves || rst_i ? '0 : {age_q[1:0], age_q[0] || valid_i};
-    if (starts && purpose == ForRing) {modulus_q, reciprocal_q} <= {planned.lanes.modulus, planned.lanes.reciprocal};
+    if (due && purpose == ForRing) {modulus_q, reciprocal_q} <= {planned.lanes.modulus, planned.lanes.reciprocal};
     if (rst_i || forget_ring_i) {modulus_q, reciprocal_q} <= '0;
   end
 

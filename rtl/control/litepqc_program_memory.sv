@@ -1,5 +1,5 @@
 // The built-in programs and the loaded one. It streams the words of the chosen program, from the
-// third cycle after a jump.
+// fourth cycle after a jump.
 //
 // The built-in programs repeat few distinct words many times. So the ROM holds each of those once,
 // in a dictionary, and a program is a list of indexes into that.
@@ -76,7 +76,7 @@ module litepqc_program_memory
   logic [LoadedBits:0] loaded_length_q;
   logic [13:0] start_q;
   logic [13:0] address_q;
-  logic fetched_q;
+  logic [1:0] fetched_q;  // which of the two block RAM stages hold a word
   index_t index_q;
   word_t built_in_word_q;
   word_t loaded_word;
@@ -85,7 +85,6 @@ module litepqc_program_memory
   logic advance;
   assign advance = !valid_o || ready_i;
   assign full_o  = loaded_length_q[LoadedBits];
-  assign word_o  = loaded_o ? loaded_word_q : built_in_word_q;
 
   always_ff @(posedge clk_i) begin
     if (append_i && !full_o) loaded_length_q <= loaded_length_q + 1;
@@ -102,8 +101,9 @@ module litepqc_program_memory
       address_q <= address_q + 1;
       {valid_o, fetched_q} <= {fetched_q, 1'b1};
       loaded_word_q <= loaded_word;
+      word_o <= loaded_o ? loaded_word_q : built_in_word_q;
     end
-    if (jump_i) {address_q, valid_o, fetched_q} <= {start_q + target_i, 2'b00};
+    if (jump_i) {address_q, valid_o, fetched_q} <= {start_q + target_i, 3'b000};
   end
 
   always_ff @(posedge clk_i) begin
