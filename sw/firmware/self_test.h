@@ -1,6 +1,6 @@
 /* The known-answer tests. docs/reference/self-test.md says what runs when. */
-#ifndef LITEPQC_SELF_TEST_H
-#define LITEPQC_SELF_TEST_H
+#ifndef FIRMWARE_SELF_TEST_H
+#define FIRMWARE_SELF_TEST_H
 
 #include "service.h"
 
