@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 from litepqc._base import paths
-from litepqc_sim._commands import Shape
+from litepqc._catalog.engines import Shape
 
 
 @dataclass(frozen=True)

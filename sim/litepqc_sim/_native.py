@@ -17,10 +17,10 @@ from pathlib import Path
 
 from litepqc._base import paths
 from litepqc._build import programs, verilate
+from litepqc._catalog.engines import Shape
 from litepqc._catalog.instructions import unpack, words_of
 from litepqc._catalog.interface import Register
 from litepqc_sim import _netlist, _port
-from litepqc_sim._commands import Shape
 from litepqc_sim._headers import filled
 
 _Visit = ctypes.CFUNCTYPE(None, c_char_p, c_char_p, c_void_p, c_size_t)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from litepqc._base import paths
 from litepqc._build import cache, toolchain
+from litepqc._catalog.engines import Shape
 from litepqc_sim import _netlist_cells
-from litepqc_sim._commands import Shape
 
 _YOSYS = toolchain.TOOLS["yosys"].package
 

@@ -7,6 +7,7 @@ UndefinedError and changes nothing. This file is the sequencer, on top of the da
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from litepqc._catalog.engines import Shape
 from litepqc._catalog.instructions import Instruction, decode, encode, words_of
 from litepqc._catalog.interface import (
     ARGUMENT_SHIFT,
@@ -19,7 +20,6 @@ from litepqc._catalog.interface import (
     Result,
 )
 from litepqc_sim._built_in import built_in
-from litepqc_sim._commands import Shape
 from litepqc_sim._twin_bus import Bus
 from litepqc_sim._twin_datapath import Datapath
 from litepqc_sim._twin_errors import RefusedError, require

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from types import SimpleNamespace
 
+from litepqc._catalog.engines import Shape
 from litepqc._catalog.instructions import Instruction
 from litepqc._catalog.interface import GRANULE, STATE_BYTES, Error
 from litepqc_sim._built_in import built_in
-from litepqc_sim._commands import Shape
 from litepqc_sim._keccak import Sponge
 from litepqc_sim._twin_bus import Bus
 from litepqc_sim._twin_errors import UndefinedError, assume, require

@@ -9,7 +9,7 @@ from pathlib import Path
 from marked_block import replace_block, table
 
 from litepqc._base import paths
-from litepqc_sim._commands import Shape
+from litepqc._catalog.engines import Shape
 from support.lockstep import Lockstep
 from support.random_commands import DEFAULT
 from support.random_mishaps import Storm

@@ -3,8 +3,8 @@
 import pytest
 
 from litepqc import LitePQCError
+from litepqc._catalog.engines import Shape
 from litepqc_sim import _netlist_cells
-from litepqc_sim._commands import Shape
 from support.engine_calls import matches_dilithium_py, matches_kyber_py
 from support.lockstep import Lockstep, zeroize
 from support.random_commands import DEFAULT

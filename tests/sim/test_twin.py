@@ -8,9 +8,9 @@ import pytest
 from dilithium_py.polynomials.polynomials import PolynomialRing as DilithiumRing
 from kyber_py.polynomials.polynomials import PolynomialRing as KyberRing
 
+from litepqc._catalog.engines import Shape
 from litepqc._catalog.instructions import encode
 from litepqc._catalog.interface import GRANULE, LOADED, SCRATCH, Error, Opcode, Result
-from litepqc_sim._commands import Shape
 from litepqc_sim._twin import Twin
 from litepqc_sim._twin_datapath import R
 from litepqc_sim._twin_errors import UndefinedError

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from litepqc._build import library, programs
 from litepqc._build.compiler import Compiler
+from litepqc._catalog.engines import Shape
 from litepqc._device import m4_emulator, soc_simulator
 from litepqc_sim import _native
-from litepqc_sim._commands import Shape
 
 PROGRAMS = Path(__file__).parent / "programs"
 VALGRIND_ERROR = 99

@@ -8,10 +8,10 @@ import random
 from collections import Counter
 from contextlib import suppress
 
+from litepqc._catalog.engines import Shape
 from litepqc._catalog.instructions import decode, encode
 from litepqc._catalog.interface import GRANULE, PROGRAM_ONLY, QUEUE_ONLY, Error, Opcode
 from litepqc_sim._built_in import built_in
-from litepqc_sim._commands import Shape
 from litepqc_sim._twin import Twin
 from litepqc_sim._twin_bus import Bus
 from litepqc_sim._twin_datapath import RATES, R, pack_fields

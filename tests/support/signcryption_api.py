@@ -1,7 +1,7 @@
 """SETLA through the C API, in software or on the engine's RTL."""
 
+from litepqc._catalog.engines import Shape
 from litepqc_models import setla_model
-from litepqc_sim._commands import Shape
 from support.library_api import Algorithm
 from support.sig_api import EngineContext
 

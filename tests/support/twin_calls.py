@@ -5,8 +5,8 @@ from dataclasses import asdict
 from importlib.resources import files
 from types import SimpleNamespace
 
+from litepqc._catalog.engines import Shape
 from litepqc._catalog.interface import LOADED, Result
-from litepqc_sim._commands import Shape
 from litepqc_sim._twin import Twin
 
 CATALOG = json.loads(files("litepqc._catalog").joinpath("programs.json").read_text())

@@ -8,7 +8,7 @@ from random import Random
 from cocotb.triggers import Timer
 
 from litepqc._base import paths
-from litepqc_sim._commands import Shape
+from litepqc._catalog.engines import Shape
 
 WIDTHS = {"logic": 1, "word_t": 32, "granule_t": 10, "count_t": 11}
 WIDTHS |= {"bus_mode_e": 2, "filter_e": 2, "port_e": 3}

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 
 from litepqc import _catalog
 from litepqc._base import paths
+from litepqc._catalog.engines import Shape
 from litepqc._measure import bench
 from litepqc_sim import _netlist
-from litepqc_sim._commands import Shape
 
 LANES = (1, 2, 4, 8)
 ALGORITHMS = ("ML-KEM-768", "ML-DSA-65")

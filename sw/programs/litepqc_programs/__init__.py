@@ -1,5 +1,6 @@
 """A language for the engine's programs, and its compiler. See docs/design/programs.md."""
 
+from litepqc._catalog.engines import Shape
 from litepqc._catalog.interface import Result
 from litepqc_programs._bytes import (
     SHA3_256,
@@ -39,7 +40,6 @@ from litepqc_programs._vectors import (
     rounded,
     vector,
 )
-from litepqc_sim._commands import Shape
 
 __all__ = [
     "ML_DSA_RING",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from litepqc._catalog.engines import Shape
 from litepqc._catalog.instructions import encode
 from litepqc._catalog.interface import SCRATCH_BYTES, WORDS, Opcode
 from litepqc_programs._allocate import Lives, Step
@@ -14,7 +15,6 @@ from litepqc_programs._ring import R
 from litepqc_programs._schedule import schedule
 from litepqc_programs._timing import Cost, busiest, cost
 from litepqc_programs._trace import TWIDDLES, fuse, trace
-from litepqc_sim._commands import Shape
 
 _FLAGS = 4
 _DEFAULT = Shape()

@@ -4,10 +4,10 @@ import pytest
 
 from litepqc._api.member import Phase
 from litepqc._api.signing import KeyForm
+from litepqc._catalog.engines import Shape
 from litepqc._catalog.groups import Suite
 from litepqc._catalog.masked import MASKED
 from litepqc_models import setla_model
-from litepqc_sim._commands import Shape
 from support.ake_api import Ake, converse, sessions
 from support.group_api import Member, roster_of
 from support.library_api import Kem, Status, refusal

@@ -8,10 +8,10 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import mldsa
 from numpy.testing import assert_array_equal as equal
 
+from litepqc._catalog.engines import Shape
 from litepqc._catalog.masked import MASKED, MOST_ORDER
 from litepqc._measure.cases import benchmark
 from litepqc_models import masked_model
-from litepqc_sim._commands import Shape
 from support.library_api import Status, descriptor, function, refusal
 from support.library_builds import SANITIZED
 from support.manual import example_output

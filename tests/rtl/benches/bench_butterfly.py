@@ -4,7 +4,7 @@ from itertools import product
 
 import cocotb
 
-from litepqc_sim._commands import Shape
+from litepqc._catalog.engines import Shape
 from litepqc_sim._twin_datapath import R
 from support.random_commands import extreme, moduli_for
 from support.unit_bench import Unit

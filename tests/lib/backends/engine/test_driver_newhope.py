@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from litepqc_sim._commands import Shape
+from litepqc._catalog.engines import Shape
 from support import piece_cases, ring_script
 from support.engine_residue import TIMING
 from support.library_api import CallError

@@ -2,8 +2,8 @@
 
 import pytest
 
+from litepqc._catalog.engines import Shape
 from litepqc_models.lattice_model import GAUSSIANS
-from litepqc_sim._commands import Shape
 from support.library_api import Status
 from support.library_builds import RtlBuild
 from support.random_commands import DEFAULT

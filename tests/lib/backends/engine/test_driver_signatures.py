@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from litepqc_sim._commands import Shape
+from litepqc._catalog.engines import Shape
 from support.engine_residue import COMMANDS, TIMING, holds_no_data
 from support.library_api import CallError
 from support.lockstep import differences

@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 
 from litepqc import _catalog
+from litepqc._catalog.engines import Shape
 from litepqc._measure.cases.base import model_of
 from litepqc_models.bliss_model import N, Q, inverse
 from litepqc_models.gaussian_fit import is_gaussian
 from litepqc_models.lattice_model import product
 from litepqc_models.reconciliation import pack, unpack
-from litepqc_sim._commands import Shape
 from support.library_api import Status, descriptor, function, refusal, statistics
 from support.library_builds import SANITIZED, SOC_ENGINE
 from support.scenarios import BRIEF, COMPARE_RESIDUE, FEWER_COMPILERS, ON_ENGINE, Scenario

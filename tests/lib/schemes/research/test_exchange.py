@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from litepqc import _catalog
+from litepqc._catalog.engines import Shape
 from litepqc_models.lattice_model import stream
 from litepqc_models.reconciliation import pack, unpack
-from litepqc_sim._commands import Shape
 from litepqc_sim._headers import API
 from support.library_api import Buffer, Kem, OneUseKey, Status, function, opaque, refusal, status_of
 from support.library_builds import SANITIZED

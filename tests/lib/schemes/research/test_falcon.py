@@ -8,10 +8,10 @@ import pytest
 from pqcrypto.sign import falcon_padded_512 as pqclean
 
 from litepqc._api.signing import Input, KeyForm
+from litepqc._catalog.engines import Shape
 from litepqc_models import falcon_model as model
 from litepqc_models import ntru_model
 from litepqc_models.falcon_model import SALT_LEN, SQUARED_NORM, N, Q
-from litepqc_sim._commands import Shape
 from support.engine_residue import holds_no_data
 from support.library_api import Status, refusal
 from support.library_builds import M4, SANITIZED

@@ -10,8 +10,8 @@ import pytest
 
 from litepqc._api.signing import Input, KeyForm
 from litepqc._build import programs
+from litepqc._catalog.engines import Shape
 from litepqc_models.qtesla_model import unpack_signed
-from litepqc_sim._commands import Shape
 from support import qtesla_inputs, qtesla_records
 from support.library_api import CallError, Status, refusal, statistics
 from support.library_builds import PROGRAMS, SANITIZED, SOC_ENGINE, SOC_SOFTWARE

@@ -10,7 +10,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric import mldsa
 
 from litepqc._api.signing import Input, KeyForm
-from litepqc_sim._commands import Shape
+from litepqc._catalog.engines import Shape
 from litepqc_sim._headers import API
 from support import ml_dsa_inputs
 from support.library_api import CallError
