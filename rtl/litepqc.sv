@@ -247,7 +247,7 @@ module litepqc
       .start_i      (start),
       .jobs_i       (jobs),
       .busy_o       (busy),
-      .long_bursts_i(running),
+      .long_bursts_i(running || !instruction_ready),
       .error_o      (datapath_error),
       .flags_o      (raise_flags),
       .unfilled_o   (unfilled),

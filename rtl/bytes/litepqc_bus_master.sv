@@ -2,11 +2,13 @@
 // whether they are blank.
 //
 // Requests follow each other with no gap, but the bus is let go after every eighth word so that
-// the CPU can fetch code and queue instructions. While a program runs the CPU has little to do, and
-// it is every 32nd. A request is never withdrawn, except by a clear. It is marked as part of a burst
-// only when the next is certain to follow at once, and both are whole words, as Wishbone's rule 4.40
-// demands. Whatever the stream holds, only the job's bytes are selected. After an error a job makes
-// no more requests, but its stream still ends.
+// the CPU can fetch code and queue instructions. While a program runs or the next instruction is
+// already waiting, the engine does not need the CPU, and it is every 32nd.
+//
+// A request is never withdrawn, except by a clear. It is marked as part of a burst only when the next
+// is certain to follow at once, and both are whole words, as Wishbone's rule 4.40 demands. Whatever
+// the stream holds, only the job's bytes are selected. After an error a job makes no more requests,
+// but its stream still ends.
 module litepqc_bus_master
   import litepqc_pkg::*;
 (
