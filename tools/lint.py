@@ -27,6 +27,7 @@ Command = Sequence[str | Path]
 C_FAMILY = (".c", ".h", ".inc", ".cpp")
 TIDY = ("clang-tidy-14", "--quiet")
 EXAMPLE_SOC = ROOT / "examples" / "soc"
+OWN_SCHEME = ROOT / "examples" / "own_scheme"
 LEAKAGE = FIRMWARE / "leakage"
 PROOFS = ROOT / "tests" / "formal"
 RUN_PROGRAM = [FIRMWARE / "run" / name for name in ("port.c", "frames.c", "input.c")]
@@ -75,6 +76,15 @@ def nist_includes(scratch: Path, program: Path) -> list[str]:
     return []
 
 
+def program_includes(scratch: Path, source: Path) -> list[str]:
+    """The headers of the programs that this example runs."""
+    if source != OWN_SCHEME / "programs.c":
+        return []
+    compile_them: Command = [sys.executable, "-m", "litepqc_programs", OWN_SCHEME / "scheme.py"]
+    toolchain.run([*compile_them, "--out", scratch / "programs"], "The example's programs")
+    return [f"-isystem{scratch / 'programs'}"]
+
+
 def picolibc(specs: str) -> list[str]:
     return ["-isystem", re.findall(r"(/[^\s:;]+/include)\}", toolchain.find(specs).read_text())[0]]
 
@@ -95,7 +105,7 @@ def tidy_c(scratch: Path) -> Iterator[Command]:
         elif path.is_relative_to(PROVIDER):
             yield [*TIDY, path, "--", *common, *build.FLAGS]
         elif not soc_only and not m4_only:
-            yield [*TIDY, path, "--", *common]
+            yield [*TIDY, path, "--", *common, *program_includes(scratch, path)]
         if soc_only or re.search("LPQC_ENGINE|__riscv", path.read_text()):
             own = example_includes(scratch / "example") if path.parent == EXAMPLE_SOC else []
             yield [*TIDY, path, "--", *common, *own, *soc]

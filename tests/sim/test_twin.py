@@ -11,6 +11,7 @@ from kyber_py.polynomials.polynomials import PolynomialRing as KyberRing
 from litepqc._catalog.engines import Shape
 from litepqc._catalog.instructions import encode
 from litepqc._catalog.interface import GRANULE, LOADED, SCRATCH, Error, Opcode, Result
+from litepqc_programs._ring import engine_table
 from litepqc_sim._twin import Twin
 from litepqc_sim._twin_datapath import R
 from litepqc_sim._twin_errors import UndefinedError
@@ -24,7 +25,7 @@ def run(twin, opcode, **named):
 
 def on_ring(ring, memory=b""):
     twin = Twin(Shape(), bytearray(memory))
-    table = generate_rings.engine_table(ring)
+    table = engine_table(ring.q, ring.zetas, ring.pairs)
     twin.table[: len(table)] = table
     run(twin, Opcode.RING, modulus=ring.q, reciprocal=pow(ring.q, -1, R))
     return twin

@@ -4,6 +4,7 @@
 #include "backends/engine/backend.h"
 #include "backends/portable/backend.h"
 #include "ring/cdt.h"
+#include "ring/control.h"
 
 /* A context's backend_number_. */
 enum { SOFTWARE, ENGINE };
@@ -69,4 +70,33 @@ size_t lpqc_backend_workspace_len(const lpqc_ring *ring, uint32_t polys) {
         return ((size_t)polys + 1) * ring->n * (ring->q >> 14 == 0 ? 2 : 4);
     }
     return lpqc_portable_workspace_len(ring, polys);
+}
+
+void lpqc_backend_complete_ring(derived_ring *derived) {
+    if (!LPQC_ENGINE_ONLY) {
+        lpqc_portable_complete_ring(derived);
+    }
+}
+
+void lpqc_backend_load_ring(lpqc_context *ctx, const derived_ring *derived) {
+#ifdef LPQC_ENGINE
+    if (ctx->backend_number_ == ENGINE) {
+        lpqc_engine_load_ring(ctx, derived);
+    }
+#else
+    (void)ctx, (void)derived;
+#endif
+}
+
+void lpqc_backend_run_loaded(lpqc_context *ctx, const lpqc_program *program,
+                             const lpqc_argument *arguments) {
+#ifdef LPQC_ENGINE
+    if (ctx->backend_number_ == ENGINE) {
+        lpqc_engine_run_loaded(ctx, program, arguments);
+        return;
+    }
+#else
+    (void)program, (void)arguments;
+#endif
+    call_fail(ctx, LPQC_ERR_NO_ENGINE);
 }

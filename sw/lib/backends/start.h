@@ -2,6 +2,8 @@
 #ifndef LPQC_START_H
 #define LPQC_START_H
 
+#include "litepqc/program.h"
+#include "ring/derived.h"
 #include "ring/ring.h"
 
 /* Gives the context the back end that its configuration asks for. */
@@ -12,5 +14,18 @@ void lpqc_backend_start_software(lpqc_context *ctx);
 
 /* The most bytes that any back end takes from the workspace, after the scratch memory. */
 size_t lpqc_backend_workspace_len(const lpqc_ring *ring, uint32_t polys);
+
+/* The rest serves the user's own rings and programs. It is no part of lpqc_ops, so a program that
+ * has none does not link it. */
+
+/* Adds what the software needs to a ring that has its constants and its powers. */
+void lpqc_backend_complete_ring(derived_ring *derived);
+
+/* Follows the beginning of a call in such a ring. */
+void lpqc_backend_load_ring(lpqc_context *ctx, const derived_ring *derived);
+
+/* The whole of a call that has begun with no ring. The arguments fit the program. */
+void lpqc_backend_run_loaded(lpqc_context *ctx, const lpqc_program *program,
+                             const lpqc_argument *arguments);
 
 #endif

@@ -10,6 +10,24 @@ from litepqc_programs._errors import require
 R = 1 << 32  # The engine's multipliers divide by this.
 
 
+def reversed_bits(value: int, bits: int) -> int:
+    return int(f"{value:0{bits}b}"[::-1], 2)
+
+
+def zetas(q: int, root: int, layers: int) -> list[int]:
+    """The powers of the root, in the order in which a transform takes them."""
+    return [pow(root, reversed_bits(i, layers), q) for i in range(1 << layers)]
+
+
+def engine_table(q: int, twiddles: list[int], pairs: bool) -> list[int]:
+    """The twiddles and, for pairs modulo X^2 - gamma, each (gamma, 1). All are times R."""
+    entries = twiddles + [1] * (GRANULE - len(twiddles))
+    if pairs:
+        for zeta in twiddles[len(twiddles) // 2 :]:
+            entries += [zeta, 1, -zeta, 1]
+    return [entry * R % q for entry in entries]
+
+
 @dataclass(frozen=True)
 class Ring:
     """Polynomials modulo the prime q and X^n + 1.
@@ -49,11 +67,7 @@ class Ring:
 
     @cached_property
     def table(self) -> list[int]:
-        """The twiddles and, for pairs modulo X^2 - gamma, each (gamma, 1). All are times R."""
-        exponents = [int(f"{i:0{self.layers}b}"[::-1], 2) for i in range(1 << self.layers)]
-        gammas = [e for exponent in exponents for e in (2 * exponent + 1, 0) if self.pairs]
-        exponents += [0] * (GRANULE - len(exponents))
-        return [pow(self.root, exponent, self.q) * R % self.q for exponent in exponents + gammas]
+        return engine_table(self.q, zetas(self.q, self.root, self.layers), self.pairs)
 
 
 ML_KEM_RING = Ring(3329, 256, zeta=17)

@@ -34,7 +34,7 @@ def run(tmp_path, monkeypatch):
             (tmp_path / "program.c").write_text(source)
             source = tmp_path / "program.c"
         (tmp_path / "input").write_bytes(data)
-        image, output = port_program.build(source, ENGINE), io.TextIOWrapper(io.BytesIO())
+        image, output = port_program.build([source], ENGINE), io.TextIOWrapper(io.BytesIO())
         with (
             closing(Line(image, serves_link=False, **options)) as line,
             (tmp_path / "input").open() as stdin,

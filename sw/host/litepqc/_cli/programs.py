@@ -19,15 +19,19 @@ _FAIR = 0.5
 
 
 @click.command()
-@click.argument("program", type=INPUT, metavar="PROGRAM.c")
+@click.argument("sources", type=INPUT, nargs=-1, required=True, metavar="FILE.c...")
 @click.option("--waveform", type=OUTPUT, metavar="FILE.fst", help="Record the SoC's signals.")
 @click.option("--trace", type=OUTPUT, help="On m4, record what board_cycles() times.")
 @click.option("--profile", type=OUTPUT, help="On m4, write each function's estimated cycles.")
 @click.option("--strict", is_flag=True, help="On m4, check alignment and preserved registers.")
 @force_option
 @on("soc")
-def run(program: Path, waveform: Path | None, force: bool, place: Place, **for_m4: Any) -> None:
+def run(
+    sources: tuple[Path, ...], waveform: Path | None, force: bool, place: Place, **for_m4: Any
+) -> None:
     """Build a C program against the library, and run it.
+
+    Name each of its C files. A header is found beside the file that includes it.
 
     The program has this command's standard input and output, and gives it its exit status.
     """
@@ -35,8 +39,11 @@ def run(program: Path, waveform: Path | None, force: bool, place: Place, **for_m
     from litepqc._build import programs, toolchain
     from litepqc._device import m4_emulator, port_program, soc_simulator
 
-    if program.suffix != ".c":
-        raise click.UsageError(f"{program} is not a C file: its name must end in .c")
+    for source in sources:
+        if source.suffix == ".h":
+            raise click.UsageError(f"{source} is a header: name only the .c files")
+        if source.suffix != ".c":
+            raise click.UsageError(f"{source} is not a C file: its name must end in .c")
     target = TARGETS[place.target]
     if waveform and (place.port or target.build != "soc"):
         raise click.UsageError("--waveform needs the simulated SoC: --on soc or soc-sw, no --port")
@@ -48,15 +55,15 @@ def run(program: Path, waveform: Path | None, force: bool, place: Place, **for_m
         raise click.UsageError("no program can be sent to an STM32: link it with `make m4-lib`")
     records = {WAVEFORM: waveform, TRACE: for_m4["trace"], PROFILE: for_m4["profile"]}
     outputs = [files.Output(path, kind=kind) for kind, path in records.items() if path]
-    files.check(outputs, [program], force=force)
+    files.check(outputs, sources, force=force)
     target.require_tools(place.port)
     toolchain.require(*(soc_simulator.WAVEFORM_TOOLS if waveform else ()))
     if place.port is not None:
-        image = port_program.build(program, target.backend)
+        image = port_program.build(sources, target.backend)
         status = port_program.run(image, place.port)
     else:
         end_of_input = [paths.FIRMWARE / "run" / "input.c"] * target.simulated
-        image = programs.firmware([program, *end_of_input], target.build)
+        image = programs.firmware([*sources, *end_of_input], target.build)
         if target.name == "m4":
             command = m4_emulator.command(image, **for_m4)
         elif waveform:
@@ -67,7 +74,7 @@ def run(program: Path, waveform: Path | None, force: bool, place: Place, **for_m
         status = subprocess.call(command)
     if status:
         how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
-        click.echo(f"Error: {program} {how}", err=True)
+        click.echo(f"Error: {sources[0]} {how}", err=True)
     if status == _STATUS_TRAP and target.simulated:
         click.echo(f"The addresses are those of {image.with_suffix('.elf')}", err=True)
     sys.exit(128 - status if status < 0 else status)

@@ -5,6 +5,7 @@ import secrets
 import selectors
 import struct
 import sys
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -22,11 +23,11 @@ _OFFSETS = 1 << 32
 _MOST_REPEATS = 60
 
 
-def build(program: Path, backend: int) -> Path:
+def build(sources: Iterable[Path], backend: int) -> Path:
     # A board always has its engine, so for software the library is built not to look for it.
     flags = ["-ULPQC_ENGINE"] if backend == SOFTWARE else []
     folder = paths.FIRMWARE / "run"
-    return programs.firmware([program, folder / "port.c", folder / "frames.c"], "soc", flags=flags)
+    return programs.firmware([*sources, folder / "port.c", folder / "frames.c"], "soc", flags=flags)
 
 
 def run(image: Path, name: str) -> int:

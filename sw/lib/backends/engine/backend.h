@@ -2,13 +2,20 @@
 #ifndef LPQC_ENGINE_BACKEND_H
 #define LPQC_ENGINE_BACKEND_H
 
+#include "litepqc/program.h"
 #include "ring/cdt.h"
+#include "ring/derived.h"
 #include "ring/ring.h"
 
 extern const lpqc_ops lpqc_engine_ops;
 
 /* Whether an engine with our interface answers at the configured address. */
 int lpqc_engine_probe(lpqc_context *ctx);
+
+/* What backends/start.h asks for the user's own rings and programs. */
+void lpqc_engine_load_ring(lpqc_context *ctx, const derived_ring *derived);
+void lpqc_engine_run_loaded(lpqc_context *ctx, const lpqc_program *program,
+                            const lpqc_argument *arguments);
 
 squeeze_compare_op lpqc_engine_squeeze_compare;
 copy_seed_op lpqc_engine_copy_seed;

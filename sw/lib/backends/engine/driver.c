@@ -14,7 +14,6 @@
 /* So many reads of STATUS come first in a whole call, in a loop that does nothing else. */
 #define QUICK_POLLS (1U << 14)
 
-#define TAG_NO_TABLE 1U
 #define UNTIL_IDLE (ENGINE_QUEUE_WORDS + 1)
 
 int lpqc_engine_probe(lpqc_context *ctx) {

@@ -22,6 +22,9 @@
  * coefficients run out less often than 2^-92; at one half, the least in use, than 2^-1000. */
 #define REJECTION_BYTES 64U
 
+/* The tag of a table that no later call may rely on. */
+#define TAG_NO_TABLE 1U
+
 lpqc_status lpqc_engine_begin(lpqc_context *ctx);
 void lpqc_engine_wait(lpqc_context *ctx);
 void lpqc_engine_sync(lpqc_context *ctx, int last);

@@ -1,0 +1,48 @@
+/* Running a program of your own on the engine. See docs/guides/own-scheme.md. */
+#ifndef LITEPQC_PROGRAM_H
+#define LITEPQC_PROGRAM_H
+
+#include "context.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define LPQC_PROGRAM_ARGUMENTS 8
+
+/* What a program expects of one argument. */
+typedef struct {
+    size_t len; /* 0 for any */
+    int is_output;
+    int is_optional; /* It may also have no bytes. */
+} lpqc_parameter;
+
+/* `python -m litepqc_programs` writes the initialiser NAME_PROGRAM for each of these. */
+typedef struct {
+    const uint32_t *words;
+    size_t word_count;
+    const uint8_t *table; /* the twiddles, unless the engine has the ring built in */
+    size_t table_len;
+    uint32_t width, coefficients; /* the least of each that the engine must have */
+    size_t parameter_count;       /* without the twiddles */
+    lpqc_parameter parameters[LPQC_PROGRAM_ARGUMENTS];
+} lpqc_program;
+
+/* Set `in` for an input, or `out` for an output, and leave the other null. */
+typedef struct {
+    const void *in;
+    void *out;
+    size_t len;
+} lpqc_argument;
+
+/* Loads the program, runs it, and wipes the engine. The arguments are in the order in which the
+ * program names them. If it stops with a failure, that is the status: LPQC_ERR_PUBLIC_KEY,
+ * LPQC_ERR_SECRET_KEY or LPQC_ERR_SIGNATURE. In software the status is LPQC_ERR_NO_ENGINE. */
+LPQC_MUST_CHECK lpqc_status lpqc_program_run(lpqc_context *ctx, const lpqc_program *program,
+                                             const lpqc_argument *arguments, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
