@@ -29,14 +29,14 @@ test-sample: setup-test setup-formal ## run a quick sample of the proofs, plante
 sim: setup-sim ## run an ML-KEM exchange on the RTL under cocotb, with a waveform
 	$(BIN)/python -m litepqc_sim._exchange
 
-bitstream: setup-fpga ## build the bitstream and report.json in build/BOARD (BOARD=ulx3s, SEED=1)
-	$(BIN)/python -m litepqc_soc._bitstream $(BOARD) $(if $(SEED),--seed $(SEED))
+bitstream: setup-fpga ## build the bitstream and report.json in build/BOARD (BOARD=ulx3s, ENGINE=fast, SEED=1)
+	$(BIN)/python -m litepqc_soc._bitstream $(BOARD) $(ENGINE:%=--engine %) $(if $(SEED),--seed $(SEED))
 
 load: setup-board ## load the bitstream into the FPGA, until the power goes (BOARD=ulx3s)
-	$(BIN)/python -m litepqc_soc._loader load $(BOARD)
+	$(BIN)/python -m litepqc_soc._loader load $(BOARD) $(ENGINE:%=--engine %)
 
 flash: setup-board ## store the bitstream and a firmware on the board (FIRMWARE=ML-KEM-768, or FILE.bin)
-	$(BIN)/python -m litepqc_soc._loader flash $(BOARD) $(if $(FIRMWARE),--firmware "$(FIRMWARE)")
+	$(BIN)/python -m litepqc_soc._loader flash $(BOARD) $(ENGINE:%=--engine %) $(if $(FIRMWARE),--firmware "$(FIRMWARE)")
 
 provider: setup-tls ## build the OpenSSL provider and its openssl.cnf in build/provider
 	$(BIN)/python -m litepqc._apps.tls.build

@@ -75,7 +75,12 @@ def header(programs: list[Compiled]) -> list[str]:
 
 def catalog(programs: list[Compiled]) -> list[str]:
     entries = {
-        program.name: {"number": i, "arguments": [*map(asdict, program.arguments)]}
+        program.name: {
+            "number": i,
+            "width": program.width,
+            "coefficients": program.coefficients,
+            "arguments": [*map(asdict, program.arguments)],
+        }
         for i, program in enumerate(programs)
     }
     lines = (f"  {json.dumps(name)}: {json.dumps(entry)}" for name, entry in entries.items())

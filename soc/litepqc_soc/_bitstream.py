@@ -1,7 +1,8 @@
 """Build our SoC for a board: `python -m litepqc_soc._bitstream BOARD`."""
 
 import logging
-from dataclasses import asdict, replace
+from dataclasses import replace
+from pathlib import Path
 
 import click
 from litex.soc.integration.common import get_mem_data
@@ -9,10 +10,22 @@ from litex.soc.integration.common import get_mem_data
 from litepqc._base import paths
 from litepqc._base.errors import LitePQCError
 from litepqc._build import programs
+from litepqc._catalog import engines
 from litepqc_soc import _boards, _core, _ecp5
 from litepqc_soc._soc import CLOCK_HZ
 
 NAME = "litepqc_soc"
+
+engine_option = click.option(
+    "--engine", default=engines.DEFAULT, show_default=True, help="The engine, by its name."
+)
+
+
+def folder_of(board_name: str, engine: str) -> Path:
+    """Where the bitstream is built. An engine that does not exist is refused."""
+    engines.shape_of(engine)
+    suffix = "" if engine.lower() == engines.DEFAULT else f"-{engine}"
+    return paths.build_dir() / f"{board_name}{suffix}".lower()
 
 
 def board_soc(board: _boards.Board) -> _boards.BoardSoC:
@@ -22,24 +35,29 @@ def board_soc(board: _boards.Board) -> _boards.BoardSoC:
 
 @click.command()
 @click.argument("board_name", metavar="BOARD")
+@engine_option
 @click.option("--seed", default=1, show_default=True, help="The placer's seed.")
 @click.option(
     "--lanes",
     type=click.Choice([0, *_core.LANE_COUNTS]),
     help="Butterfly lanes, in place of the board's. 0 leaves the engine out.",
 )
-def main(board_name: str, seed: int, lanes: int | None) -> None:
-    """Write build/BOARD/litepqc_soc.bit and report.json. Missed timing is an error."""
+def main(board_name: str, engine: str, seed: int, lanes: int | None) -> None:
+    """Write litepqc_soc.bit and report.json. Missed timing is an error.
+
+    The folder is build/BOARD for the default engine, and build/BOARD-ENGINE for another.
+    """
     logging.disable(logging.INFO)
     try:
         board = _boards.board_named(board_name)
-        folder = paths.build_dir() / board_name.lower()
+        folder = folder_of(board_name, engine)
         _ecp5.discard_results(folder, NAME)
+        board = replace(board, size=replace(board.size, engine=engine))
         if lanes is not None:
             board = replace(board, size=replace(board.size, lanes=lanes))
         soc = board_soc(board)
         report = _ecp5.build(
-            soc.platform, soc, folder, NAME, CLOCK_HZ / 1e6, seed, **asdict(board.size)
+            soc.platform, soc, folder, NAME, CLOCK_HZ / 1e6, seed, **board.size.numbers()
         )
     except LitePQCError as error:
         raise click.ClickException(str(error)) from error

@@ -1,5 +1,6 @@
 """The engine as a LiteX core, and how it joins a SoC."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,10 +12,19 @@ from litex.soc.interconnect import wishbone
 from migen import ClockSignal, Constant, Instance, ResetSignal, Signal
 
 from litepqc._base import paths
+from litepqc._base.errors import LitePQCError
+from litepqc._catalog import engines
 from litepqc_soc import _bursts, _cpus, _placement, _shares
 
 NAME = "litepqc"
 LANE_COUNTS = (1, 2, 4, 8)
+_ALLOWED = {
+    "lanes": LANE_COUNTS,
+    "width": tuple(range(12, 33)),
+    "coefficients": tuple(1 << bits for bits in range(10, 16)),
+    "twiddles": tuple(1 << bits for bits in range(9, 15)),
+    "program_words": tuple(1 << bits for bits in range(6, 15)),
+}
 
 
 class Port(LiteXModule):
@@ -109,13 +119,26 @@ def library_dir() -> Path:
     return paths.LIBRARY
 
 
+def _shape(engine: str, programs: str | Iterable[str] | None, **sizes: int | None) -> engines.Shape:
+    shape = engines.shape_of(engine).changed(**sizes)
+    for name, allowed in _ALLOWED.items():
+        if (value := getattr(shape, name)) not in allowed:
+            raise ValueError(f"{name} must be one of {allowed}, not {value!r}")
+    if programs is None:
+        return shape
+    return shape.with_programs([programs] if isinstance(programs, str) else programs)
+
+
 def add_litepqc(
     soc: SoC,
-    lanes: int = 4,
+    lanes: int | None = None,
     *,
-    width: int = 32,
-    coefficients: int = 16384,
-    twiddles: int = 4096,
+    engine: str = engines.DEFAULT,
+    width: int | None = None,
+    coefficients: int | None = None,
+    twiddles: int | None = None,
+    programs: str | Iterable[str] | None = None,
+    program_words: int | None = None,
     origin: int | None = None,
     write_through: bool = False,
 ) -> None:
@@ -125,34 +148,32 @@ def add_litepqc(
     `origin` or the first free address. It masters `soc.dma_bus` if there is one, and else the main
     bus. It gets an interrupt (LITEPQC_INTERRUPT) if the CPU has one free.
 
-    `lanes` is the number of butterflies a cycle, `width` the bits of a coefficient, and
-    `coefficients` and `twiddles` the sizes of the engine's two memories.
+    `engine` names a set of parameters, and these replace single ones: `lanes` is the number of
+    butterflies a cycle, `width` the bits of a coefficient, and `coefficients`, `twiddles` and
+    `program_words` the sizes of the engine's memories. `programs` names the built-in programs to
+    keep, by algorithm or by operation, as in ["ML-KEM-768", "ML-DSA-44 verify"].
 
     A CPU whose data cache is not known to suit the engine is refused. `write_through` is your word
     that it writes through or is absent; the library then needs your LPQC_FLUSH_DCACHE().
 
     For masked keys, the block RAMs `main_ram` and `sram` get a gate and an uncached view.
     """
-    for name, value, allowed in (
-        ("lanes", lanes, LANE_COUNTS),
-        ("width", width, tuple(range(12, 33))),
-        ("coefficients", coefficients, tuple(1 << bits for bits in range(10, 16))),
-        ("twiddles", twiddles, tuple(1 << bits for bits in range(9, 15))),
-    ):
-        if value not in allowed:
-            raise ValueError(f"{name} must be one of {allowed}, not {value!r}")
+    sizes = {"width": width, "coefficients": coefficients, "twiddles": twiddles}
+    try:
+        shape = _shape(engine, programs, lanes=lanes, program_words=program_words, **sizes)
+    except LitePQCError as error:
+        raise ValueError(str(error)) from None
     _cpus.check(soc, write_through)
     if soc.bus.timeout is not None and not hasattr(soc, "ctrl"):
         raise ValueError(
             "the engine learns of a bus time-out from the SoC's controller: "
             "build with with_ctrl=True, or with bus_timeout=None"
         )
-    parameters = {
-        "Lanes": lanes,
-        "Width": width,
-        "Coefficients": coefficients,
-        "Twiddles": twiddles,
-    }
+    parameters = shape.parameters()
+    # These two are named only where they differ from the RTL's defaults.
+    for name in ("Programs", "ProgramWords"):
+        if parameters[name] == engines.Shape().parameters()[name]:
+            del parameters[name]
     if isinstance(soc.platform.toolchain, YosysNextPNRToolchain):
         attach(soc, Engine(), origin)
         _read_with_slang(soc.platform, parameters)

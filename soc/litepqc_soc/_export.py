@@ -1,4 +1,6 @@
-"""Write the simulated SoC's Verilog and C headers: `python -m litepqc_soc._export LANES FOLDER`.
+"""Write the simulated SoC's Verilog and C headers.
+
+    python -m litepqc_soc._export ENGINE LANES FOLDER
 
 This is a process of its own because LiteX configures logging and keeps global state.
 """
@@ -41,9 +43,9 @@ def write_headers(soc: BaseSoC, folder: Path) -> None:
         (folder / "generated" / name).write_text(_undated(text))
 
 
-def main(lanes: int, folder: Path) -> None:
+def main(engine: str, lanes: int, folder: Path) -> None:
     logging.disable(logging.INFO)
-    soc = SimulatedSoC(lanes)
+    soc = SimulatedSoC(lanes, engine)
     soc.finalize()
     fragment = soc.get_fragment()
     soc.platform.finalize(fragment)
@@ -56,4 +58,4 @@ def main(lanes: int, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), Path(sys.argv[2]))
+    main(sys.argv[1], int(sys.argv[2]), Path(sys.argv[3]))

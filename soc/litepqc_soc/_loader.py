@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from litepqc import _catalog
-from litepqc._base import files, paths
+from litepqc._base import files
 from litepqc._base.errors import LitePQCError
 from litepqc._build import images, programs, toolchain
-from litepqc._catalog import boot_rom
+from litepqc._catalog import boot_rom, engines
 from litepqc_soc import _boards
-from litepqc_soc._bitstream import NAME
+from litepqc_soc._bitstream import NAME, engine_option, folder_of
 
 
 def _image(firmware: str) -> Path:
@@ -35,12 +35,13 @@ def _record(firmware: str, board: _boards.Board) -> bytes:
     return boot_rom.flash_record(contents)
 
 
-def commands(action: str, board_name: str, firmware: str) -> list[list[str]]:
+def commands(action: str, board_name: str, firmware: str, engine: str) -> list[list[str]]:
     """openFPGALoader's arguments for each step. All is built and checked before any is taken."""
     board = _boards.board_named(board_name)
-    bitstream = paths.build_dir() / board_name.lower() / f"{NAME}.bit"
+    bitstream = folder_of(board_name, engine) / f"{NAME}.bit"
     if not bitstream.exists():
-        raise LitePQCError(f"There is no {bitstream}. Run `make bitstream BOARD={board_name}`.")
+        chosen = f"BOARD={board_name}" + f" ENGINE={engine}" * (engine != engines.DEFAULT)
+        raise LitePQCError(f"There is no {bitstream}. Run `make bitstream {chosen}`.")
     cable = ["--board", board.loader_name]
     if action == "load":
         return [[*cable, "--write-sram", str(bitstream)]]
@@ -64,11 +65,13 @@ def commands(action: str, board_name: str, firmware: str) -> list[list[str]]:
     show_default=True,
     help="For flash: an algorithm to serve, a program (.c), or an image of main RAM (.bin).",
 )
-def main(action: str, board_name: str, firmware: str) -> None:
+@engine_option
+def main(action: str, board_name: str, firmware: str, engine: str) -> None:
     """`load` lasts until the power goes. `flash` stores the bitstream and a firmware."""
     try:
+        engines.shape_of(engine)
         loader = toolchain.find("openFPGALoader")
-        for arguments in commands(action, board_name, firmware):
+        for arguments in commands(action, board_name, firmware, engine):
             click.echo(" ".join([loader.name, *arguments]), err=True)
             if subprocess.call([loader, *arguments]):
                 raise LitePQCError(

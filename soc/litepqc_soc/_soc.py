@@ -11,7 +11,7 @@ from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
 from migen import ClockDomain, If, Signal
 
-from litepqc._catalog import boot_rom
+from litepqc._catalog import boot_rom, engines
 from litepqc_soc import _core, _shares
 from litepqc_soc._entropy import Sampler
 from litepqc_soc._flash import FlashPins
@@ -29,12 +29,24 @@ BUS_TIMEOUT_CYCLES = 1 << 16
 
 @dataclass(frozen=True)
 class Size:
-    """What may differ between FPGAs. With no lanes, the engine's place stays empty."""
+    """What may differ between FPGAs. With no lanes, the engine's place stays empty.
 
-    lanes: int = 8
-    coefficients: int = 16384
-    twiddles: int = 4096
+    A parameter that is None has the value that the named engine gives it.
+    """
+
+    lanes: int | None = None
+    coefficients: int | None = None
+    twiddles: int | None = None
     ram_bytes: int = 256 * 1024
+    engine: str = engines.DEFAULT
+
+    def numbers(self) -> dict[str, int]:
+        shape = engines.shape_of(self.engine)
+        return {
+            name: getattr(shape, name) if value is None else value
+            for name, value in vars(self).items()
+            if name != "engine"
+        }
 
 
 class BaseSoC(SoCCore):
@@ -87,10 +99,11 @@ class BaseSoC(SoCCore):
         self.add_constant("FLASH_MAGIC", boot_rom.FLASH_MAGIC)
         self.add_constant("FLASH_VERSION", boot_rom.FLASH_VERSION)
         self.add_constant("BOOT_STACK_BYTES", boot_rom.STACK_BYTES)
-        if size.lanes:
+        if size.lanes != 0:
             _core.add_litepqc(
                 self,
                 size.lanes,
+                engine=size.engine,
                 coefficients=size.coefficients,
                 twiddles=size.twiddles,
                 origin=ENGINE_BASE,
@@ -126,7 +139,7 @@ def _group(name: str, /, **widths: int) -> tuple[object, ...]:
 class SimulatedSoC(BaseSoC):
     """The SoC with the ports that the Verilator harness drives."""
 
-    def __init__(self, lanes: int) -> None:
+    def __init__(self, lanes: int | None, engine: str = engines.DEFAULT) -> None:
         ports = [
             _group("pin", clk=1, rst=1),
             _group(
@@ -157,7 +170,7 @@ class SimulatedSoC(BaseSoC):
         ]
         platform = GenericPlatform("simulation", ports, name="simulation")
         phy = RS232PHYModel(platform.request("serial"))
-        super().__init__(platform, phy, Size(lanes), sample_cycles=2)
+        super().__init__(platform, phy, Size(lanes, engine=engine), sample_cycles=2)
         self.flash.connect(platform.request("spiflash"))
         self.rom.mem.init = self.main_ram.mem.init = None  # The harness loads them.
 

@@ -16,6 +16,7 @@ from migen import ClockDomain, run_simulation
 
 from litepqc._base import paths
 from litepqc._build import toolchain
+from litepqc._catalog import engines
 from litepqc_soc import _core, _cpus, _shares, add_litepqc
 
 PAGE = (paths.ROOT / "docs" / "guides" / "integration.md").read_text()
@@ -236,3 +237,49 @@ def test_yosys_reads_the_rtl_from_any_folder_in_a_flow_with_commands_of_its_own(
     lanes = "select -assert-any litepqc/w:*gen_lane?1*; select -assert-none litepqc/w:*gen_lane?2*"
     (tmp_path / "check.ys").write_text(reading + lanes)
     toolchain.run(["yosys", "-q", "check.ys"], "Reading the SoC", tmp_path)
+
+
+def yosys_parameters(soc):
+    (command,) = (language for _, language, *_ in soc.platform.sources if "slang" in language)
+    return {name: int(value) for name, value in re.findall(r"-G (\w+)=(\d+)", command)}
+
+
+def test_the_fast_engine_is_the_default_and_has_the_rtls_defaults(soc_with):
+    header = (paths.RTL / "litepqc.sv").read_text()
+    defaults = {name: int(n) for name, n in re.findall(r"parameter int +(\w+) += (\d+)", header)}
+    assert defaults.items() <= engines.shape_of("fast").parameters().items()
+    for named in {}, {"engine": "fast"}:
+        add_litepqc(soc := soc_with("serv"), **named)
+        assert yosys_parameters(soc)["Lanes"] == 8
+        assert yosys_parameters(soc).items() <= defaults.items()
+
+
+@pytest.mark.parametrize(
+    ("programs", "numbers"),
+    [(["ml-kem-768", "ML-DSA-44 verify"], [3, 4, 5, 11]), ("ML-KEM-512", [0, 1, 2]), ([], [])],
+)
+def test_programs_are_kept_by_name_in_an_engine_that_elaborates(soc_with, programs, numbers):
+    sizes = {"lanes": 2, "width": 23, "coefficients": 8192, "program_words": 64}
+    add_litepqc(soc := soc_with("serv"), programs=programs, **sizes)
+    given = yosys_parameters(soc)
+    assert (given["Programs"], given["ProgramWords"]) == (sum(1 << i for i in numbers), 64)
+    values = [f"-G{name}={value}" for name, value in given.items()]
+    lint = ["verilator", "--lint-only", "--top-module", "litepqc", *values, *paths.rtl_sources()]
+    toolchain.run(lint, "Elaborating")
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"engine": "small"}, "'small' does not exist yet"),
+        ({"engine": "protected"}, "'protected' does not exist yet"),
+        ({"engine": "quick"}, "no engine 'quick'"),
+        ({"programs": ["Falcon-512"]}, "no program for 'Falcon-512'"),
+        ({"programs": ["ML-DSA-44"], "width": 12}, "ML-DSA-44 keygen needs width of at least 23"),
+        ({"programs": ["ML-DSA-65"], "coefficients": 8192}, "ML-DSA-65 sign needs coefficients"),
+    ],
+)
+def test_an_engine_or_a_program_that_cannot_be_had_is_refused(soc_with, given, cause):
+    with pytest.raises(ValueError, match=cause):
+        add_litepqc(soc := soc_with("serv"), **given)
+    assert "litepqc" not in soc.bus.regions

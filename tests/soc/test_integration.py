@@ -127,7 +127,9 @@ def test_a_big_endian_cpu_is_refused():
         add_litepqc(soc_with("mor1kx", "big"), write_through=True)
 
 
-@pytest.mark.parametrize("size", [{"width": 33}, {"coefficients": 3000}, {"twiddles": 256}])
+@pytest.mark.parametrize(
+    "size", [{"width": 33}, {"coefficients": 3000}, {"twiddles": 256}, {"program_words": 32}]
+)
 def test_a_size_that_the_engine_lacks_is_refused(size):
     with pytest.raises(ValueError, match=f"{next(iter(size))} must be one of"):
         add_litepqc(soc_with("serv"), **size)
@@ -135,8 +137,10 @@ def test_a_size_that_the_engine_lacks_is_refused(size):
 
 def test_the_page_lists_every_port_and_parameter_of_the_rtl():
     header = (rtl_dir() / "litepqc.sv").read_text().partition(");")[0]
-    names = re.findall(r"(?:parameter int|put +logic(?: \[.*?\])?) +(\w+)", header)
-    assert len(names) >= 24
+    names = re.findall(
+        r"(?:parameter (?:int|logic \[.*?\])|put +logic(?: \[.*?\])?) +(\w+)", header
+    )
+    assert len(names) >= 26
     assert [name for name in names if f"`{name}`" not in PAGE.read_text()] == []
 
 

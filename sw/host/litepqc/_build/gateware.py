@@ -9,7 +9,7 @@ from pathlib import Path
 
 from litepqc._build import toolchain
 from litepqc._build.cache import digest, product
-from litepqc._catalog import boot_rom
+from litepqc._catalog import boot_rom, engines
 
 
 @cache
@@ -18,19 +18,19 @@ def _inputs() -> str:
     package = importlib.util.find_spec("litepqc_soc")
     assert package and package.origin
     folder = Path(package.origin).parent
-    sources = [*sorted(folder.glob("*.py")), Path(boot_rom.__file__)]
+    sources = [*sorted(folder.glob("*.py")), Path(boot_rom.__file__), Path(engines.__file__)]
     versions = map(importlib.metadata.version, ("litex", "migen", "pythondata-cpu-vexriscv"))
     return digest(*sources, *versions)
 
 
-def simulated_soc(lanes: int) -> Path:
+def simulated_soc(lanes: int, engine: str = engines.DEFAULT) -> Path:
     """A folder with soc.v, cpu.v and generated/. With no lanes, the SoC has no engine."""
 
     def build(folder: Path) -> None:
-        command = [sys.executable, "-m", "litepqc_soc._export", str(lanes), str(folder)]
+        command = [sys.executable, "-m", "litepqc_soc._export", engine, str(lanes), str(folder)]
         toolchain.run(command, "Generating the SoC", cwd=folder)
 
-    return product("gateware", digest(_inputs(), str(lanes)), build)
+    return product("gateware", digest(_inputs(), engine, str(lanes)), build)
 
 
 def headers() -> Path:

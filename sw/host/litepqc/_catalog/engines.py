@@ -1,6 +1,9 @@
 """The engines that have a name, and the parameters of each."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from litepqc._base.errors import LitePQCError
 
@@ -22,6 +25,29 @@ class Shape:
     def parameters(self) -> dict[str, int]:
         """Under their names in the RTL."""
         return {name.title().replace("_", ""): value for name, value in vars(self).items()}
+
+    def changed(self, **parameters: int | None) -> "Shape":
+        """With those of these parameters that are not None."""
+        return replace(self, **{name: n for name, n in parameters.items() if n is not None})
+
+    def with_programs(self, names: Iterable[str]) -> "Shape":
+        """With only these programs. An algorithm's name stands for all of its three."""
+        listed = json.loads(Path(__file__).with_name("programs.json").read_text())
+        bits = 0
+        for name in names:
+            meant = [one for one in listed if name.lower() in (one.lower(), one.split()[0].lower())]
+            if not meant:
+                algorithms = ", ".join(dict.fromkeys(one.split()[0] for one in listed))
+                raise LitePQCError(
+                    f"There is no program for {name!r}. Name one of {algorithms}, "
+                    "or one operation, such as 'ML-DSA-44 verify'."
+                )
+            for one in meant:
+                for parameter in ("width", "coefficients"):
+                    if (least := listed[one][parameter]) > getattr(self, parameter):
+                        raise LitePQCError(f"{one} needs {parameter} of at least {least}.")
+                bits |= 1 << listed[one]["number"]
+        return replace(self, programs=bits)
 
     def __str__(self) -> str:
         return "-".join(map(str, vars(self).values()))

@@ -15,6 +15,9 @@ from litepqc._cli.options import (
     WHERE,
     AlgorithmName,
     Place,
+    check_engine,
+    engine_option,
+    names_engine,
     order_option,
     port_option,
     research_warnings,
@@ -63,6 +66,7 @@ class _Sizes(click.ParamType[list[int]]):
     multiple=True,
     help=f"{WHERE} Repeat it for each member; the last serves the rest.  [default: soc, host]",
 )
+@engine_option
 @port_option
 @click.option("--variant", metavar="V", help="thesis, unauthenticated or thesis-unauthenticated.")
 @click.option(
@@ -95,7 +99,11 @@ def group(
         return
     from litepqc._measure.group_costs import tables
 
-    if reports.outputs or any(value not in (None, ()) for value in choices.values()):
+    if (
+        reports.outputs
+        or names_engine()
+        or any(value not in (None, ()) for value in choices.values())
+    ):
         raise click.UsageError("--failures goes only with --members and --runs")
     thesis = _suite(sizes, "GAKE-Apon", "thesis")
     tables.show_failures(sizes or range(3, thesis.max_members + 1), runs or _FAILURE_RUNS)
@@ -161,6 +169,7 @@ def _measure(
     if len(targets) > sizes[-1]:
         raise click.UsageError(f"--on names {len(targets)} targets for {sizes[-1]} members")
     groups = [_places(targets or ("soc", "host"), port, size) for size in sizes]
+    check_engine(groups[-1])
     reports.prepare()
     with research_warnings():
         warn_if_research(suite.protocol, suite.signature)
@@ -207,7 +216,7 @@ def reproduce_figure(
     source = click.get_current_context().get_parameter_source("targets")
     elsewhere = source != click.core.ParameterSource.DEFAULT and {*targets} != {"host"}
     members = given.pop("members")
-    if elsewhere or port or any(value is not None for value in given.values()):
+    if elsewhere or port or names_engine() or any(value is not None for value in given.values()):
         raise click.UsageError(
             "this figure is measured on the host, and takes no option but --members; "
             "`litepqc group` has the other choices"

@@ -18,6 +18,8 @@ from litepqc._cli.options import (
     WHERE,
     AlgorithmName,
     Place,
+    check_engine,
+    engine_option,
     on,
     options_for,
     order_option,
@@ -71,6 +73,7 @@ def _operations(names: Sequence[str], offered: Sequence[str]) -> set[str]:
     metavar="NAME",
     help="Measure only this operation, such as sign. May be repeated.",
 )
+@engine_option
 @port_option
 @order_option
 @click.option("--members", type=click.IntRange(2), metavar="N", help="The size of the group.")
@@ -105,6 +108,7 @@ def bench(
     from litepqc._measure.comparison import Comparison
 
     places = [Place(target, port) for target in dict.fromkeys(targets)]
+    check_engine((target, port) for target in targets)
     if port and len({TARGETS[target].build for target in targets}) > 1:
         raise click.UsageError("--port names one board, which is either a SoC or a Cortex-M4")
     if ring is not None or paper in paper_tables.NAMES:

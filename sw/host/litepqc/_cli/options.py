@@ -12,8 +12,9 @@ import click
 
 from litepqc import _catalog
 from litepqc._base.errors import LitePQCError
-from litepqc._catalog import Algorithm, Options
+from litepqc._catalog import Algorithm, Options, engines
 from litepqc._catalog.masked import MOST_ORDER
+from litepqc._device import soc_simulator
 from litepqc._device.targets import TARGETS
 
 if TYPE_CHECKING:
@@ -52,6 +53,31 @@ _source_alone_option = click.option(
 )
 
 
+def _choose_engine(context: click.Context, _: click.Parameter, engine: str | None) -> None:
+    if engine is not None:
+        context.with_resource(soc_simulator.simulating(engine))
+
+
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(list(engines.ENGINES), case_sensitive=False),
+    callback=_choose_engine,
+    expose_value=False,
+    help=f"The engine of the simulated `soc`.  [default: {engines.DEFAULT}]",
+)
+
+
+def names_engine() -> bool:
+    source = click.get_current_context().get_parameter_source("engine")
+    return source == click.core.ParameterSource.COMMANDLINE
+
+
+def check_engine(places: Iterable[tuple[str, str | None]]) -> None:
+    """Refuse an --engine that would have no effect on any of these targets with their ports."""
+    if names_engine() and ("soc", None) not in places:
+        raise click.UsageError("--engine needs the simulated engine: --on soc, and no --port")
+
+
 class AlgorithmName(click.ParamType[Algorithm]):
     name = "algorithm"
 
@@ -85,11 +111,11 @@ class Place:
 
 
 def on(default: str, *, random: bool = False) -> Callable[[Handler], Handler]:
-    """Adds --on and --port, which reach the command as its argument `place`.
+    """Adds --engine, and --on and --port, which reach the command as its argument `place`.
 
     `random` adds --source-alone, for a command that draws randomness.
     """
-    shown = default if default == "soc" else f"{default}, or soc with --port"
+    shown = default if default == "soc" else f"{default}, or soc with --port or --engine"
     on_option = click.option("--on", "target", type=TARGET, help=f"{WHERE}  [default: {shown}]")
 
     def decorate(handler: Handler) -> Handler:
@@ -97,10 +123,12 @@ def on(default: str, *, random: bool = False) -> Callable[[Handler], Handler]:
         def placed(
             target: str | None, port: str | None, source_alone: bool = False, **others: Any
         ) -> None:
-            target = target or (default if port is None else "soc")
+            target = target or ("soc" if port is not None or names_engine() else default)
+            check_engine([(target, port)])
             handler(place=Place(target, port, source_alone), **others)
 
-        return on_option(port_option(_source_alone_option(placed) if random else placed))
+        with_source = _source_alone_option(placed) if random else placed
+        return on_option(engine_option(port_option(with_source)))
 
     return decorate
 

@@ -7,7 +7,7 @@ from textwrap import fill
 import click
 from click.core import ParameterSource
 
-from litepqc._cli.options import refuse_others
+from litepqc._cli.options import check_engine, refuse_others
 from litepqc._cli.reports import Reports
 
 # They are listed here so that the command starts without the models. A test compares the two.
@@ -31,7 +31,8 @@ def reproduce(
     paper: str | None, ring: str | None, targets: Sequence[str], port: str | None, reports: Reports
 ) -> None:
     option, name = ("paper", paper) if ring is None else ("ring", ring)
-    refuse_others(f"--{option} {name}", option, "targets", "port", "json_file", "chart", "force")
+    allowed = "targets", "engine", "port", "json_file", "chart", "force"
+    refuse_others(f"--{option} {name}", option, *allowed)
 
     from litepqc._base import tables
     from litepqc._measure.paper_tables import TABLES, of_ring
@@ -44,6 +45,7 @@ def reproduce(
         targets = list(table.targets)
     elif table.only_there and targets != list(table.targets):
         raise click.UsageError(f"{paper} can be measured only with --on {table.targets[0]}")
+    check_engine((target, port) for target in targets)
     reports.prepare()
     rows = table.measure(targets, port)
     places = [f"The board is the one on {port}."] if port else [_PLACES[on] for on in targets]

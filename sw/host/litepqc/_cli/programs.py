@@ -11,7 +11,16 @@ import click
 
 from litepqc._base.file_kinds import PROFILE, TRACE, WAVEFORM
 from litepqc._catalog import Algorithm
-from litepqc._cli.options import INPUT, OUTPUT, AlgorithmName, Place, force_option, on
+from litepqc._cli.options import (
+    INPUT,
+    OUTPUT,
+    AlgorithmName,
+    Place,
+    engine_option,
+    force_option,
+    names_engine,
+    on,
+)
 from litepqc._device.targets import ENGINE, TARGETS
 
 _STATUS_TRAP = 134  # BOARD_STATUS_TRAP
@@ -81,6 +90,7 @@ def run(
 
 
 @click.command()
+@engine_option
 @click.option("--no-engine", is_flag=True, help="Leave the engine out, which simulates faster.")
 @click.option(
     "--noise",
@@ -107,6 +117,8 @@ def sim(no_engine: bool, noise: float, algorithm: Algorithm | None) -> None:
 
     if algorithm and (no_engine or noise != _FAIR):
         raise click.UsageError("--no-engine and --noise are for the SoC, not for --m4")
+    if names_engine() and (algorithm or no_engine):
+        raise click.UsageError("--engine cannot go with --no-engine or --m4")
     toolchain.require(*([m4_emulator.QEMU] if algorithm else soc_simulator.TOOLS))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:

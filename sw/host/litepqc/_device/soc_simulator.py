@@ -1,12 +1,15 @@
 """Building and starting the Verilator model of the SoC."""
 
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from litepqc._base import paths
 from litepqc._build import verilate
 from litepqc._build.gateware import headers, simulated_soc
+from litepqc._catalog import engines
 
 HARNESS = paths.SIMULATORS / "harness"
 TOOLS = ("verilator", "g++")
@@ -25,20 +28,35 @@ MODEL_FLAGS = (
 WAVEFORM_FLAGS = ("--trace-fst", "--trace-structs")
 
 
+_chosen = [engines.DEFAULT]
+
+
+@contextmanager
+def simulating(engine: str) -> Iterator[None]:
+    """Meanwhile, each SoC that this process simulates, in any thread, has the named engine."""
+    engines.shape_of(engine)
+    _chosen.append(engine)
+    try:
+        yield
+    finally:
+        _chosen.pop()
+
+
 def verilog_sources(lanes: int) -> list[Path]:
     """All that Verilator reads for the SoC. With no lanes, the SoC has no engine."""
-    gateware = simulated_soc(lanes)
+    gateware = simulated_soc(lanes, _chosen[-1])
     engine = paths.rtl_sources() if lanes else []
     return [HARNESS / "soc.vlt", *engine, gateware / "cpu.v", gateware / "soc.v"]
 
 
 def simulator(
-    *, engine: bool = True, lanes: int = 8, waveform: bool = False, activity: bool = False
+    *, engine: bool = True, lanes: int | None = None, waveform: bool = False, activity: bool = False
 ) -> Path:
     """The simulator's executable, built if it is not in the cache.
 
     Without the engine it runs about twice as fast, and software takes the same cycles.
     """
+    lanes = engines.shape_of(_chosen[-1]).changed(lanes=lanes).lanes
     sources = verilog_sources(lanes if engine else 0)
     options, runtime, flags = list(MODEL_FLAGS), [], [f"-I{headers()}"]
     if waveform:
@@ -58,7 +76,7 @@ def command(
     image: Path | None,
     *,
     engine: bool = True,
-    lanes: int = 8,
+    lanes: int | None = None,
     argument: int = 0,
     max_cycles: int | None = None,
     waveform: Path | None = None,
