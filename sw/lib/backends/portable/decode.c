@@ -70,30 +70,36 @@ INLINE int decodes_in_slot(const lpqc_ring *ring, const poly_format *format) {
     return !is_narrow(ring) && !(format->layout & FORMAT_REJECT);
 }
 
-/* Decodes `fields` fields to at most `room` coefficients, and returns how many. Unless it decodes
- * in the slot, there are at most CHUNK. */
-static NOINLINE size_t decode_any(const lpqc_ring *ring, void *dst, size_t room,
-                                  const poly_format *format, const word *in, size_t fields,
-                                  uint32_t *refused) {
-    uint32_t buffer[CHUNK];
-    uint32_t *const values = decodes_in_slot(ring, format) ? dst : buffer;
-    size_t count = fields;
+/* Returns non-zero if the format has a check, and a field fails it. */
+static uint32_t unpack_checked(uint32_t *values, size_t fields, const poly_format *format,
+                               const word *in) {
     lpqc_unpack(values, fields, in, format_bits(format), format_stride(format));
     if (format->layout & FORMAT_FLIP) {
         lpqc_values_flip(values, values, fields, format_bits(format));
     }
+    return (format->layout & (FORMAT_REJECT | FORMAT_CHECK)) == FORMAT_CHECK
+               ? lpqc_values_any_in_run(values, fields, format->bound, 0U - format->bound)
+               : 0;
+}
+
+/* Decodes up to CHUNK fields to at most `room` coefficients, and returns how many. Its buffer stays
+ * off the stack of a format that decodes in the slot. */
+static NOINLINE size_t decode_chunk(const lpqc_ring *ring, void *dst, size_t room,
+                                    const poly_format *format, const word *in, size_t fields,
+                                    uint32_t *refused) {
+    uint32_t values[CHUNK];
+    size_t count = fields;
+    *refused |= unpack_checked(values, fields, format, in);
     if (format->layout & FORMAT_REJECT) {
         count = keep_below(values, fields, format->bound);
         count = count < room ? count : room;
-    } else if (format->layout & FORMAT_CHECK) {
-        *refused |= lpqc_values_any_in_run(values, fields, format->bound, 0U - format->bound);
     }
     if (count != 0) {
         interpret(values, count, format, ring->q);
     }
     if (is_narrow(ring)) {
         lpqc_values_narrow(dst, values, count);
-    } else if (values != dst) {
+    } else {
         memcpy(dst, values, count * sizeof *values);
     }
     return count;
@@ -110,9 +116,9 @@ size_t lpqc_sample(const lpqc_ring *ring, void *dst, size_t room, const poly_for
             count--;
         }
         len -= count * field_len;
-        done +=
-            decode_any(ring, (uint8_t *)dst + done * ring->kernels->coefficient_size, count, format,
-                       lpqc_sponge_take(sponge, buffer, count * field_len), count, &refused);
+        done += decode_chunk(ring, (uint8_t *)dst + done * ring->kernels->coefficient_size, count,
+                             format, lpqc_sponge_take(sponge, buffer, count * field_len), count,
+                             &refused);
     }
     return done;
 }
@@ -186,8 +192,11 @@ static NOINLINE uint32_t decode_pieces(const lpqc_ring *ring, void *dst, const p
             refused |= hot(to, words, count, ring->q);
         } else if (decompresses) {
             ON_CORTEX_M4(lpqc_m4_decompress(to, words, count, format), (void)0);
+        } else if (decodes_in_slot(ring, format)) {
+            refused |= unpack_checked(to, count, format, words);
+            interpret(to, count, format, ring->q);
         } else {
-            count = decode_any(ring, to, room, format, words, count, &refused);
+            count = decode_chunk(ring, to, room, format, words, count, &refused);
         }
         done += count;
     }
