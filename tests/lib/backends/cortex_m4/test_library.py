@@ -15,7 +15,7 @@ from support.small_build import ML_KEM_768, NEWHOPE_1024, NEWHOPE_COMPACT_1024, 
 
 BOARD = [
     path
-    for folder in ("m4_emulator", "cortex_m4", "bare")
+    for folder in (".", "m4_emulator", "cortex_m4", "bare")
     for path in sorted((programs.BOARDS / folder).glob("*.[cS]"))
 ]
 
