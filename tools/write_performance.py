@@ -1,11 +1,13 @@
 """Measure, and rewrite the tables of the performance pages and of README.md.
 
-The arguments name the parts to rewrite, and the default is all of them. A row is measured again
-only if its image, its simulator or its inputs have changed, so an interrupted run loses little.
+The arguments name the parts to rewrite, and the default is all of them. Each table of the part
+`papers` is also a part of its own. A row is measured again only if its image, its simulator or its
+inputs have changed, so an interrupted run loses little. A part that fails does not stop the others.
 """
 
 import sys
 from collections.abc import Callable
+from functools import partial
 
 from generated import ROOT, emit
 from marked_block import replace_block
@@ -20,12 +22,13 @@ PAGES = (
     "docs/design/ml-kem-call.md",
     "README.md",
 )
+PAPER_TABLES = papers.writers(ROOT / "docs" / "research" / "kalyna.png")
 PARTS: dict[str, Callable[[], dict[str, list[str]]]] = {
     "fpga": lambda: {"fpga": reports.fpga()},
     "tls": lambda: {"tls": reports.tls(), "bos-3": papers.tls()},
     "cycles": cycles.blocks,
     "footprint": lambda: {"footprint": footprint.publish()},
-    "papers": lambda: papers.blocks(ROOT / "docs" / "research" / "kalyna.png"),
+    **{name: partial(lambda own: {own: PAPER_TABLES[own]()}, name) for name in PAPER_TABLES},
     "lanes": lambda: {"lanes": lanes.publish(ROOT / "docs" / "reference" / "lanes.png")},
     "call": lambda: {"call": ml_kem_call.publish(ROOT / "docs" / "design" / "ml-kem-call.png")},
 }
@@ -37,12 +40,21 @@ def publish(name: str, lines: list[str]) -> None:
     emit({page: replace_block(texts[page], name, lines).splitlines()})
 
 
-def main(parts: list[str]) -> None:
+def main(named: list[str]) -> None:
+    parts = [part for name in named for part in (PAPER_TABLES if name == "papers" else [name])]
     if unknown := set(parts) - PARTS.keys():
-        raise LitePQCError(f"there is no part {unknown.pop()!r}; there are {', '.join(PARTS)}")
+        known = ", ".join(["papers", *PARTS])
+        raise LitePQCError(f"there is no part {unknown.pop()!r}; there are {known}")
+    failed = []
     for part in parts or PARTS:
-        for name, lines in PARTS[part]().items():
-            publish(name, lines)
+        try:
+            for name, lines in PARTS[part]().items():
+                publish(name, lines)
+        except LitePQCError as error:
+            print(f"error in {part}: {error}", file=sys.stderr)
+            failed.append(part)
+    if failed:
+        raise LitePQCError(f"these parts were not rewritten: {' '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -120,7 +120,3 @@ def writers(chart: Path) -> dict[str, Callable[[], list[str]]]:
         **{name: partial(_groups, figure) for name, figure in group_figures.FIGURES.items()},
         "kalyna": partial(_kalyna, chart),
     }
-
-
-def blocks(chart: Path) -> dict[str, list[str]]:
-    return {name: write() for name, write in writers(chart).items()}

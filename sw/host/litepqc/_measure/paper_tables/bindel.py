@@ -34,7 +34,7 @@ def _table(
 ) -> Table:
     lines = {
         name: [
-            Cell(figure(name, what), cycles_of(time, _GIGAHERTZ))
+            Cell(figure(name, what), cycles_of(time, _GIGAHERTZ)) if time else None
             for what, time in zip(columns.values(), times, strict=True)
         ]
         for name, times in milliseconds.items()
