@@ -17,7 +17,7 @@ from support import library_builds
 
 TABLES = {table.name: table for table in generate_gaussians.GAUSSIANS}
 MODULI = {modulus.name: modulus for modulus in generate_moduli.MODULI}
-FROM_WORDS, FROM_SPONGE, PRODUCT, SUM = range(4)
+FROM_WORDS, FROM_SPONGE, PRODUCT, SUM, FROM_PLANES = range(5)
 REFUSED = 4  # the flag
 SEED = bytes(range(32))
 
@@ -99,6 +99,12 @@ def edges(name, modulus="dxl_150"):
             [signs[spare] * bisect_right(thresholds, u) for u, spare in part], "<i2"
         )
         yield Request(name, FROM_WORDS, modulus, data, expected.tobytes(), name, len(part))
+
+
+def in_planes(request):
+    """One of `edges`, with the first word of every sample first."""
+    data = np.frombuffer(request.data, "<u4").reshape(len(request.expected) // 2, -1)
+    return request._replace(job=FROM_PLANES, data=data.T.tobytes())
 
 
 def ring_of(name):

@@ -9,7 +9,14 @@
  * and the flags stay raised. */
 INLINE void lpqc_gaussian_decode(lpqc_context *ctx, int16_t *out, size_t count,
                                  const lpqc_gaussian *table, const uint32_t *in) {
-    FUSED(ctx, cdt_decode)(ctx, out, count, table, in);
+    FUSED(ctx, cdt_decode)(ctx, out, count, table, in, 1);
+}
+
+/* The same, where `in` has the first word of every sample, then the second, and so on. An engine
+ * reads these without the CPU's help. */
+INLINE void lpqc_gaussian_decode_planes(lpqc_context *ctx, int16_t *out, size_t count,
+                                        const lpqc_gaussian *table, const uint32_t *in) {
+    FUSED(ctx, cdt_decode)(ctx, out, count, table, in, count);
 }
 
 /* lpqc_gaussian_poly for `count` digits from `first` on; the lowest then has a weight of 1. */

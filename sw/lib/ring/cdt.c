@@ -94,9 +94,9 @@ void lpqc_gaussian_sample(int16_t *out, size_t count, const lpqc_gaussian *table
 }
 
 void lpqc_generic_cdt_decode(lpqc_context *ctx, int16_t *out, size_t count,
-                             const lpqc_gaussian *table, const uint32_t *in) {
+                             const lpqc_gaussian *table, const uint32_t *in, size_t apart) {
     lpqc_call_wait(ctx);
-    lpqc_gaussian_sample(out, count, table, in);
+    sample(out, count, table, in, apart == 1 ? table->words : 1, apart);
     lpqc_wipe_stack();
 }
 

@@ -49,9 +49,10 @@ static inline uint32_t gaussian_times(uint32_t x, uint32_t radix, uint32_t q) {
     return (uint32_t)product;
 }
 
-/* math/gaussian.h says what these do. */
+/* math/gaussian.h says what these do. A sample's words lie `apart` words from each other: either
+ * 1, or at least `count`, and then the next sample's lie one word further on. */
 DECLARE_FUSED(cdt_decode, int16_t *out, size_t count, const lpqc_gaussian *table,
-              const uint32_t *in);
+              const uint32_t *in, size_t apart);
 DECLARE_FUSED(cdt_digits, poly dst, const lpqc_gaussian *gaussian, uint32_t first, uint32_t count);
 
 #endif

@@ -102,10 +102,11 @@ class Bcns15(Bcns):
         """A number has 64 high bits of its own. Its low 128 are a row's XOR a column's."""
         read = SHAKE128.new(read(SEED_LEN)).read
         signs = unpack(read(self.ring.n // 8), 1)
-        rows, columns = np.frombuffer(read(2 * 32 * 16), np.uint8).reshape(2, 32, 16)
-        low = (rows[:, None] ^ columns).reshape(-1, 16)
-        high = np.frombuffer(read(8 * self.ring.n), np.uint8).reshape(-1, 8)
-        magnitudes = self.magnitudes(np.hstack([low, high]).tobytes())
+        rows, columns = np.frombuffer(read(2 * 4 * 32 * 4), "<u4").reshape(2, 4, 32)
+        low = (rows[:, :, None] ^ columns[:, None]).reshape(4, -1)
+        # For each half of the numbers, the stream has their fifth words and then their sixth.
+        high = np.hstack(list(np.frombuffer(read(8 * self.ring.n), "<u4").reshape(2, 2, -1)))
+        magnitudes = self.magnitudes(np.vstack([low, high]).T.tobytes())
         return np.where(signs, -magnitudes, magnitudes)
 
 

@@ -10,11 +10,12 @@ from litepqc_models.gaussian_fit import is_gaussian
 from litepqc_models.lattice_model import GAUSSIANS
 from support.library_api import descriptor, function
 from support.library_builds import SANITIZED
-from support.rq_probe import TABLES, check, edges, from_sponge, generate_gaussians
+from support.rq_probe import TABLES, check, edges, from_sponge, generate_gaussians, in_planes
 
 
 def test_sampling_is_exact_at_the_edges_of_every_row():
-    check(SANITIZED, (request for name in TABLES for request in edges(name)))
+    requests = [request for name in TABLES for request in edges(name)]
+    check(SANITIZED, [*requests, *map(in_planes, requests)])
 
 
 def test_the_sponge_gives_the_models_samples_and_goes_on():

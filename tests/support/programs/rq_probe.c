@@ -8,7 +8,7 @@
 extern const lpqc_modulus *const test_moduli[];
 extern const lpqc_gaussian *const test_gaussians[];
 
-enum { FROM_WORDS, FROM_SPONGE, PRODUCT, SUM };
+enum { FROM_WORDS, FROM_SPONGE, PRODUCT, SUM, FROM_PLANES };
 enum { SMALL, OWN_SLOTS };
 enum { X, Y, ELEMENTS };
 
@@ -96,6 +96,9 @@ int main(void) {
             if (request.job == FROM_WORDS) {
                 lpqc_gaussian_decode(&ctx, (int16_t *)output, (size_t)request.number, gaussian,
                                      input);
+            } else if (request.job == FROM_PLANES) {
+                lpqc_gaussian_decode_planes(&ctx, (int16_t *)output, (size_t)request.number,
+                                            gaussian, input);
             } else {
                 compute(&rq, gaussian);
             }

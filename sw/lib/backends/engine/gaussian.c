@@ -197,25 +197,43 @@ static void load_words(const planes *p, const lpqc_gaussian *table, const uint32
     lpqc_wipe(buffers, sizeof buffers);
 }
 
+static void load_planes(const planes *p, const lpqc_gaussian *table, const uint32_t *in,
+                        size_t apart) {
+    const uint32_t len = p->count * ENGINE_GRANULE * (uint32_t)sizeof *in;
+    work_modulo(p, 0);
+    for (uint32_t limb = 0; limb < table->words; limb++) {
+        const uint32_t address = engine_lend(p->ctx, in + table->limbs[limb].index * apart, len);
+        engine_pay(p->ctx, put_decode(engine_base(p->ctx), limb_fields(table, limb),
+                                      at(p, LIMBS + limb), p->count, len, 0, 0, address));
+    }
+    trim(p, table);
+}
+
 void lpqc_engine_cdt_decode(lpqc_context *ctx, int16_t *out, size_t count,
-                            const lpqc_gaussian *table, const uint32_t *in) {
+                            const lpqc_gaussian *table, const uint32_t *in, size_t apart) {
     uint32_t left = (uint32_t)(count / ENGINE_GRANULE);
     planes p = lay_out(ctx, left, table->words);
     if (p.step == 0) {
-        lpqc_generic_cdt_decode(ctx, out, count, table, in);
+        lpqc_generic_cdt_decode(ctx, out, count, table, in, apart);
         return;
     }
     lpqc_engine_wait(ctx);
     while (left != 0) {
         p.count = left < p.step ? left : p.step;
         const size_t taken = (size_t)p.count * ENGINE_GRANULE;
-        load_words(&p, table, in);
+        if (apart == 1) {
+            load_words(&p, table, in);
+            in += taken * table->words;
+        } else {
+            load_planes(&p, table, in, apart);
+            in += taken;
+        }
         count_rows(&p, table);
         apply_sign(&p, at(&p, CARRY), 1, ALL_ONES - 2, POLY_SET);
         engine_pay(ctx, put_encode(engine_base(ctx), ENCODE_FLIP | ENCODE_BITS(16), at(&p, CARRY),
                                    p.count, engine_lend(ctx, out, taken * sizeof *out),
                                    ALL_ONES - 0x8000));
-        out += taken, in += taken * table->words, left -= p.count;
+        out += taken, left -= p.count;
     }
     lpqc_engine_change_ring(ctx);
     lpqc_engine_wait(ctx);

@@ -13,6 +13,7 @@ from support.rq_probe import (
     edges,
     everything,
     from_sponge,
+    in_planes,
     products,
     refusals,
     total,
@@ -27,7 +28,7 @@ def mostly_slow(names, *quick):
 
 @pytest.mark.parametrize("name", mostly_slow(TABLES, "bcns_2015", "3_19"))
 def test_gaussian_sampling_is_exact_at_the_edges_of_every_row(name):
-    check(ENGINE, edges(name))
+    check(ENGINE, [*edges(name), *map(in_planes, edges(name))])
 
 
 @pytest.mark.parametrize("name", mostly_slow(GAUSSIANS, "512"))

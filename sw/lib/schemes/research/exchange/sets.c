@@ -18,30 +18,29 @@ static void gaussian(const lpqc_rq *rq, poly dst) {
  * column. Any three of these are independent, and four numbers tie with a chance below 2^-197. That
  * takes three eighths of the sponge's output that 192 fresh bits would. */
 #define PRECISE_PIECE ((size_t)512)
-#define SIDE_BITS 5U
-#define SIDE ((size_t)1 << SIDE_BITS)
+#define SIDE ((size_t)32)
 #define LOW_WORDS 4U
 #define HIGH_WORDS 2U
 #define LIFT 64U
 
 typedef struct {
-    uint32_t rows[SIDE][LOW_WORDS], columns[SIDE][LOW_WORDS];
-    uint32_t words[PRECISE_PIECE * (LOW_WORDS + HIGH_WORDS)];
+    uint32_t rows[LOW_WORDS][SIDE], columns[LOW_WORDS][SIDE];
+    uint32_t planes[(LOW_WORDS + HIGH_WORDS) * PRECISE_PIECE];
     int16_t magnitudes[SIDE * SIDE];
     uint8_t signs[SIDE * SIDE / 8];
 } precise_scratch;
 
-/* The high words arrive at the end of `words`. Each is read before the numbers grow over it. */
-static void draw_numbers(lpqc_context *ctx, precise_scratch *s, size_t first) {
-    uint32_t *number = s->words, *high = s->words + PRECISE_PIECE * LOW_WORDS;
-    sponge_squeeze(ctx, (uint8_t *)high, PRECISE_PIECE * HIGH_WORDS * sizeof *high);
-    lpqc_call_wait(ctx);
-    for (size_t at = first; at < first + PRECISE_PIECE; at++) {
-        uint32_t low[LOW_WORDS];
-        STAGE(low, s->rows[at >> SIDE_BITS][i] ^ s->columns[at & (SIDE - 1)][i]);
-        EACH_OF_4(*number++ = low[i]);
-        *number++ = *high++;
-        *number++ = *high++;
+static NOINLINE void spread_low_words(precise_scratch *s, size_t first_row) {
+    uint32_t *out = s->planes;
+    for (size_t plane = 0; plane < LOW_WORDS; plane++) {
+        for (size_t row = first_row; row < first_row + PRECISE_PIECE / SIDE; row++) {
+            const uint32_t own = s->rows[plane][row], *column = s->columns[plane];
+            for (const uint32_t *const end = out + SIDE; out != end; out += 4, column += 4) {
+                uint32_t x[4];
+                STAGE(x, column[i]);
+                EACH_OF_4(out[i] = x[i] ^ own);
+            }
+        }
     }
 }
 
@@ -69,10 +68,13 @@ static void precise_gaussian(const lpqc_rq *rq, poly dst) {
     sponge_squeeze(ctx, s->signs, sizeof s->signs);
     sponge_squeeze(ctx, (uint8_t *)s->rows, sizeof s->rows);
     sponge_squeeze(ctx, (uint8_t *)s->columns, sizeof s->columns);
+    lpqc_call_wait(ctx);
     for (size_t done = 0; done < SIDE * SIDE; done += PRECISE_PIECE) {
-        draw_numbers(ctx, s, done);
-        lpqc_gaussian_decode(ctx, s->magnitudes + done, PRECISE_PIECE, &lpqc_gaussian_bcns_2015,
-                             s->words);
+        sponge_squeeze(ctx, (uint8_t *)(s->planes + LOW_WORDS * PRECISE_PIECE),
+                       HIGH_WORDS * PRECISE_PIECE * sizeof *s->planes);
+        spread_low_words(s, done / SIDE);
+        lpqc_gaussian_decode_planes(ctx, s->magnitudes + done, PRECISE_PIECE,
+                                    &lpqc_gaussian_bcns_2015, s->planes);
     }
     apply_signs(s);
     lpqc_wipe_stack();
