@@ -99,6 +99,8 @@ class BaseSoC(SoCCore):
         self.add_constant("FLASH_MAGIC", boot_rom.FLASH_MAGIC)
         self.add_constant("FLASH_VERSION", boot_rom.FLASH_VERSION)
         self.add_constant("BOOT_STACK_BYTES", boot_rom.STACK_BYTES)
+        # Our CPU's data cache is direct-mapped, so the driver can evict single lines.
+        self.add_constant("LITEPQC_DIRECT_DCACHE_BYTES", 4096)
         if size.lanes != 0:
             _core.add_litepqc(
                 self,

@@ -71,10 +71,7 @@ void request_count_workspace(request *call) {
 }
 #endif
 
-int request_random(void *user, uint8_t *out, size_t len) {
-    const uint64_t start = board_cycles();
-    const uint64_t first = board_instructions();
-    request *call = user;
+__attribute__((noinline)) static int draw(request *call, uint8_t *out, size_t len) {
     if (call->seed.bytes != NULL) {
         call->text = generator_draw(call->seed.bytes, call->seed.len, out, len);
         if (call->text != NULL) {
@@ -86,7 +83,15 @@ int request_random(void *user, uint8_t *out, size_t len) {
         memcpy(out, call->random.bytes, len);
         call->random = (string){call->random.bytes + len, call->random.len - len};
     }
-    call->instructions -= board_instructions() - first;
-    call->cycles -= board_cycles() - start;
     return 0;
+}
+
+int request_random(void *user, uint8_t *out, size_t len) {
+    request *call = user;
+    call->cycles += board_cycles();
+    call->instructions += board_instructions();
+    const int answer = draw(call, out, len);
+    call->instructions -= board_instructions();
+    call->cycles -= board_cycles();
+    return answer;
 }

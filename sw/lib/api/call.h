@@ -7,12 +7,12 @@
 /* Scratch memory starts on this boundary, and its length is a multiple of it. */
 #define CALL_ALIGNMENT 8U
 
-static inline int is_buffer(const void *bytes, size_t len) {
-    return bytes != NULL || len == 0;
+INLINE int is_buffer(const void *bytes, size_t len) {
+    return USUALLY(bytes != NULL) || len == 0;
 }
 
 /* Whether the context is initialised, and this is not one of its own hooks calling. */
-static inline int call_may_begin(const lpqc_context *ctx) {
+INLINE int call_may_begin(const lpqc_context *ctx) {
     return ctx->ops_ != NULL && !ctx->busy_;
 }
 

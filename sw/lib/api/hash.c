@@ -18,7 +18,7 @@ const lpqc_hash_info *lpqc_hash_get_info(const lpqc_hash *hash) {
     return hash != NULL ? &hash->info : NULL;
 }
 
-static int fits(const lpqc_hash *hash, size_t out_len) {
+INLINE int fits(const lpqc_hash *hash, size_t out_len) {
     return hash->info.digest_len == 0 || hash->info.digest_len == out_len;
 }
 
@@ -41,25 +41,26 @@ static NOINLINE lpqc_status digest_in_a_frame(lpqc_context *ctx, const sponge_in
 
 INLINE lpqc_status digest(lpqc_context *ctx, const sponge_input *inputs, uint32_t count,
                           uint8_t *out, size_t out_len) {
-    if (!HAS_WHOLE_CALLS || ctx == NULL || !call_may_begin(ctx) || ctx->ops_->call.digest == NULL) {
+    if (RARELY(!HAS_WHOLE_CALLS || ctx == NULL || !call_may_begin(ctx) ||
+               ctx->ops_->call.digest == NULL)) {
         return digest_in_a_frame(ctx, inputs, count, out, out_len);
     }
     ctx->busy_ = 1;
     const lpqc_status status = ctx->ops_->call.digest(ctx, inputs, count, out, out_len);
     ctx->busy_ = 0;
-    if (status != LPQC_OK) {
+    if (RARELY(status != LPQC_OK)) {
         lpqc_wipe(out, out_len);
     }
     return status;
 }
 
-lpqc_status lpqc_hash_digest(lpqc_context *ctx, const lpqc_hash *hash, uint8_t *out, size_t out_len,
-                             const uint8_t *in, size_t in_len) {
+STRAIGHT lpqc_status lpqc_hash_digest(lpqc_context *ctx, const lpqc_hash *hash, uint8_t *out,
+                                      size_t out_len, const uint8_t *in, size_t in_len) {
     if (hash == NULL || !is_buffer(out, out_len) || !is_buffer(in, in_len)) {
         return LPQC_ERR_ARGUMENT;
     }
     const sponge_input input = {hash->how | SPONGE_WHOLE, in, in_len, 0};
-    return fits(hash, out_len) ? digest(ctx, &input, 1, out, out_len) : LPQC_ERR_LENGTH;
+    return USUALLY(fits(hash, out_len)) ? digest(ctx, &input, 1, out, out_len) : LPQC_ERR_LENGTH;
 }
 
 void lpqc_hash_reset(const lpqc_context *ctx, lpqc_hash_state *state, const lpqc_hash *hash) {
@@ -115,7 +116,7 @@ lpqc_status lpqc_hash_suspend(lpqc_context *ctx, lpqc_hash_state *state, size_t 
 
 /* Appends left_encode(8 len) of SP 800-185 to the tail of `last`, and to new inputs as the tails
  * fill up. Returns the input that is then the last. */
-static sponge_input *append_bits(sponge_input *last, size_t len) {
+static NOINLINE sponge_input *append_many_bits(sponge_input *last, size_t len) {
     uint8_t encoded[sizeof len + 2]; /* from its end */
     uint32_t digits = 0;
     encoded[digits++] = (uint8_t)(len << 3);
@@ -133,44 +134,67 @@ static sponge_input *append_bits(sponge_input *last, size_t len) {
     return last;
 }
 
+/* The longest string whose bits one byte can count. */
+#define SHORT_LEN (UINT8_MAX / 8)
+
+/* The same, where the tail has just `used` bytes, at most two. Most lengths take two more. */
+INLINE sponge_input *append_bits(sponge_input *last, uint32_t used, size_t len) {
+    if (RARELY(len > SHORT_LEN)) {
+        return append_many_bits(last, len);
+    }
+    last->tail |= (1 | (uint32_t)len << 11) << 8 * used;
+    last->how += SPONGE_TAIL(2);
+    return last;
+}
+
+static NOINLINE uint32_t position_after(const sponge_input *input, const sponge_input *last,
+                                        uint32_t rate) {
+    uint32_t position = 0;
+    for (; input <= last; input++) {
+        position = advanced(position, rate, input->len + sponge_tail_bytes(input->how));
+    }
+    return position;
+}
+
 /* Each length takes up to three inputs, and the customisation one. */
 #define MOST_PREFIX_INPUTS 7U
 
 /* The inputs that start cSHAKE: bytepad(encode_string(name) || encode_string(custom), rate).
  * Returns how many they are. */
-static uint32_t describe_prefix(sponge_input *inputs, const lpqc_hash *hash, const uint8_t *name,
+INLINE uint32_t describe_prefix(sponge_input *inputs, const lpqc_hash *hash, const uint8_t *name,
                                 size_t name_len, const uint8_t *custom, size_t custom_len) {
     const uint32_t rate = sponge_rate_bytes(hash->how);
     sponge_input *last = inputs;
     *last =
         (sponge_input){SPONGE_START | SPONGE_RATE(rate) | SPONGE_TAIL(2), NULL, 0, 1 | rate << 8};
-    last = append_bits(last, name_len) + 1;
+    last = append_bits(last, 2, name_len) + 1;
     *last = (sponge_input){0, name, name_len, 0};
-    last = append_bits(last, custom_len) + 1;
+    last = append_bits(last, 0, custom_len) + 1;
     *last = (sponge_input){0, custom, custom_len, 0};
-    uint32_t position = 0;
-    for (const sponge_input *input = inputs; input <= last; input++) {
-        position = advanced(position, rate, input->len + sponge_tail_bytes(input->how));
+    /* Two short strings and their lengths end within the first block. */
+    uint32_t position = 1;
+    if (RARELY((name_len | custom_len) > SHORT_LEN)) {
+        position = position_after(inputs, last, rate);
     }
     last->how = position != 0 ? SPONGE_FILL : 0;
     return (uint32_t)(last - inputs) + 1;
 }
 
-static int may_customise(const lpqc_hash *hash, const uint8_t *name, size_t name_len,
+INLINE int may_customise(const lpqc_hash *hash, const uint8_t *name, size_t name_len,
                          const uint8_t *custom, size_t custom_len) {
     return hash != NULL && hash->info.digest_len == 0 && is_buffer(name, name_len) &&
            is_buffer(custom, custom_len);
 }
 
-lpqc_status lpqc_hash_digest_custom(lpqc_context *ctx, const lpqc_hash *hash, uint8_t *out,
-                                    size_t out_len, const uint8_t *in, size_t in_len,
-                                    const uint8_t *name, size_t name_len, const uint8_t *custom,
-                                    size_t custom_len) {
+STRAIGHT lpqc_status lpqc_hash_digest_custom(lpqc_context *ctx, const lpqc_hash *hash, uint8_t *out,
+                                             size_t out_len, const uint8_t *in, size_t in_len,
+                                             const uint8_t *name, size_t name_len,
+                                             const uint8_t *custom, size_t custom_len) {
     if (!may_customise(hash, name, name_len, custom, custom_len) || !is_buffer(out, out_len) ||
         !is_buffer(in, in_len)) {
         return LPQC_ERR_ARGUMENT;
     }
-    if (name_len == 0 && custom_len == 0) {
+    if (RARELY(name_len == 0 && custom_len == 0)) {
         return lpqc_hash_digest(ctx, hash, out, out_len, in, in_len);
     }
     sponge_input inputs[MOST_PREFIX_INPUTS + 1];

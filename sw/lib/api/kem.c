@@ -22,10 +22,7 @@ INLINE int is_one_use(const lpqc_kem *kem) {
     return kem != NULL && kem->info.one_use;
 }
 
-INLINE lpqc_status begin(lpqc_context *ctx, const lpqc_kem *kem, int lengths_fit, size_t extra) {
-    if (!lengths_fit) {
-        return LPQC_ERR_LENGTH;
-    }
+INLINE lpqc_status begin(lpqc_context *ctx, const lpqc_kem *kem, size_t extra) {
     const lpqc_status status =
         lpqc_call_begin(ctx, kem->ring, kem->polys, kem->scratch_len + extra);
 #if KNOWS_STACK_DEPTHS
@@ -43,28 +40,34 @@ INLINE void refuse_blank_key(lpqc_context *ctx, const uint8_t *key, size_t len) 
     lpqc_refuse_blank(ctx, key + len - BLANK_LEN);
 }
 
-static lpqc_status keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk, size_t pk_len,
-                          uint8_t *sk, size_t sk_len, const uint8_t *seed) {
-    if (kem == NULL || pk == NULL || sk == NULL) {
-        return LPQC_ERR_ARGUMENT;
-    }
-    const int fit = pk_len == kem->info.public_key_len && sk_len == kem->info.secret_key_len;
-    if (fit && has_program(ctx, kem->programs, KEYGEN_PROGRAM, 0)) {
-        return lpqc_program_kem_keygen(ctx, kem, pk, sk, seed);
-    }
+IN_C lpqc_status keygen_in_c(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk, uint8_t *sk,
+                             const uint8_t *seed) {
     if (lacks_fallback(kem->programs)) {
-        return refusal_without_fallback(ctx, fit);
+        return refusal_without_fallback(ctx);
     }
-    const lpqc_status status = begin(ctx, kem, fit, 0);
+    const lpqc_status status = begin(ctx, kem, 0);
     if (status != LPQC_OK) {
         return status;
     }
     kem->keygen(ctx, kem, pk, sk, seed);
-    return lpqc_call_deliver(ctx, pk, pk_len, sk, sk_len);
+    return lpqc_call_deliver(ctx, pk, kem->info.public_key_len, sk, kem->info.secret_key_len);
 }
 
-lpqc_status lpqc_kem_keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk, size_t pk_len,
-                            uint8_t *sk, size_t sk_len) {
+INLINE lpqc_status keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk, size_t pk_len,
+                          uint8_t *sk, size_t sk_len, const uint8_t *seed) {
+    if (kem == NULL || pk == NULL || sk == NULL) {
+        return LPQC_ERR_ARGUMENT;
+    }
+    if (RARELY(pk_len != kem->info.public_key_len || sk_len != kem->info.secret_key_len)) {
+        return LPQC_ERR_LENGTH;
+    }
+    return has_program(ctx, kem->programs, KEYGEN_PROGRAM, 0)
+               ? lpqc_program_kem_keygen(ctx, kem, pk, sk, seed)
+               : keygen_in_c(ctx, kem, pk, sk, seed);
+}
+
+STRAIGHT lpqc_status lpqc_kem_keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk,
+                                     size_t pk_len, uint8_t *sk, size_t sk_len) {
     return is_one_use(kem) ? LPQC_ERR_ONE_USE : keygen(ctx, kem, pk, pk_len, sk, sk_len, NULL);
 }
 
@@ -82,67 +85,65 @@ lpqc_status lpqc_kem_keygen_once(lpqc_context *ctx, const lpqc_kem *kem, uint8_t
     return status;
 }
 
-lpqc_status lpqc_kem_keygen_from_seed(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk,
-                                      size_t pk_len, uint8_t *sk, size_t sk_len,
-                                      const uint8_t *seed, size_t seed_len) {
+STRAIGHT lpqc_status lpqc_kem_keygen_from_seed(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk,
+                                               size_t pk_len, uint8_t *sk, size_t sk_len,
+                                               const uint8_t *seed, size_t seed_len) {
     if (kem == NULL || seed == NULL) {
         return LPQC_ERR_ARGUMENT;
     }
     if (is_one_use(kem)) {
         return LPQC_ERR_ONE_USE;
     }
-    if (seed_len != kem->info.seed_len) {
+    if (RARELY(seed_len != kem->info.seed_len)) {
         return LPQC_ERR_LENGTH;
     }
     return keygen(ctx, kem, pk, pk_len, sk, sk_len, seed);
 }
 
-lpqc_status lpqc_kem_encaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct, size_t ct_len,
-                            uint8_t *ss, size_t ss_len, const uint8_t *pk, size_t pk_len) {
+IN_C lpqc_status encaps_in_c(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct, uint8_t *ss,
+                             const uint8_t *pk) {
+    if (lacks_fallback(kem->programs)) {
+        return refusal_without_fallback(ctx);
+    }
+    const lpqc_status status = begin(ctx, kem, 0);
+    if (status != LPQC_OK) {
+        return status;
+    }
+    lpqc_refuse_blank_public_key(ctx, pk, kem->info.public_key_len);
+    if (!call_failed(ctx)) {
+        kem->encaps(ctx, kem, ct, ss, pk);
+    }
+    return lpqc_call_deliver(ctx, ct, kem->info.ciphertext_len, ss, kem->info.shared_secret_len);
+}
+
+STRAIGHT lpqc_status lpqc_kem_encaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct,
+                                     size_t ct_len, uint8_t *ss, size_t ss_len, const uint8_t *pk,
+                                     size_t pk_len) {
     if (kem == NULL || ct == NULL || ss == NULL || pk == NULL) {
         return LPQC_ERR_ARGUMENT;
     }
     const lpqc_kem_info *info = &kem->info;
-    const int fit = ct_len == info->ciphertext_len && ss_len == info->shared_secret_len &&
-                    pk_len == info->public_key_len;
-    if (fit && has_program(ctx, kem->programs, ENCAPS_PROGRAM, 0)) {
-        return lpqc_program_encaps(ctx, kem, ct, ss, pk);
+    if (RARELY(ct_len != info->ciphertext_len || ss_len != info->shared_secret_len ||
+               pk_len != info->public_key_len)) {
+        return LPQC_ERR_LENGTH;
     }
-    if (lacks_fallback(kem->programs)) {
-        return refusal_without_fallback(ctx, fit);
-    }
-    const lpqc_status status = begin(ctx, kem, fit, 0);
-    if (status != LPQC_OK) {
-        return status;
-    }
-    lpqc_refuse_blank_public_key(ctx, pk, pk_len);
-    if (!call_failed(ctx)) {
-        kem->encaps(ctx, kem, ct, ss, pk);
-    }
-    return lpqc_call_deliver(ctx, ct, ct_len, ss, ss_len);
+    return has_program(ctx, kem->programs, ENCAPS_PROGRAM, 0)
+               ? lpqc_program_encaps(ctx, kem, ct, ss, pk)
+               : encaps_in_c(ctx, kem, ct, ss, pk);
 }
 
-static lpqc_status decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, size_t ss_len,
-                          const uint8_t *ct, size_t ct_len, const uint8_t *sk, size_t sk_len,
-                          int is_seed) {
-    if (kem == NULL || ss == NULL || ct == NULL || sk == NULL) {
-        return LPQC_ERR_ARGUMENT;
+IN_C lpqc_status decaps_in_c(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, const uint8_t *ct,
+                             const uint8_t *sk, int is_seed) {
+    if (lacks_fallback(kem->programs)) {
+        return refusal_without_fallback(ctx);
     }
     const lpqc_kem_info *info = &kem->info;
-    const int fit = ss_len == info->shared_secret_len && ct_len == info->ciphertext_len &&
-                    sk_len == (is_seed ? info->seed_len : info->secret_key_len);
-    if (fit && has_program(ctx, kem->programs, DECAPS_PROGRAM, is_seed)) {
-        return lpqc_program_decaps(ctx, kem, ss, ct, sk, is_seed);
-    }
-    if (lacks_fallback(kem->programs)) {
-        return refusal_without_fallback(ctx, fit);
-    }
-    const lpqc_status status = begin(ctx, kem, fit, is_seed ? info->secret_key_len : 0);
+    const lpqc_status status = begin(ctx, kem, is_seed ? info->secret_key_len : 0);
     if (status != LPQC_OK) {
         return status;
     }
     if (!info->one_use) {
-        refuse_blank_key(ctx, sk, sk_len);
+        refuse_blank_key(ctx, sk, is_seed ? info->seed_len : info->secret_key_len);
     }
     if (is_seed) {
         uint8_t *expanded = ctx->scratch_ + kem->scratch_len;
@@ -150,11 +151,30 @@ static lpqc_status decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, s
         sk = expanded;
     }
     kem->decaps(ctx, kem, ss, ct, sk);
-    return lpqc_call_deliver(ctx, ss, ss_len, NULL, 0);
+    return lpqc_call_deliver(ctx, ss, info->shared_secret_len, NULL, 0);
 }
 
-lpqc_status lpqc_kem_decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, size_t ss_len,
-                            const uint8_t *ct, size_t ct_len, const uint8_t *sk, size_t sk_len) {
+INLINE lpqc_status decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss, size_t ss_len,
+                          const uint8_t *ct, size_t ct_len, const uint8_t *sk, size_t sk_len,
+                          int is_seed) {
+    if (kem == NULL || ss == NULL || ct == NULL || sk == NULL) {
+        return LPQC_ERR_ARGUMENT;
+    }
+    const lpqc_kem_info *info = &kem->info;
+    if (RARELY(ss_len != info->shared_secret_len || ct_len != info->ciphertext_len ||
+               sk_len != (is_seed ? info->seed_len : info->secret_key_len))) {
+        return LPQC_ERR_LENGTH;
+    }
+    if (!has_program(ctx, kem->programs, DECAPS_PROGRAM, is_seed)) {
+        return decaps_in_c(ctx, kem, ss, ct, sk, is_seed);
+    }
+    return is_seed ? lpqc_program_decaps_from_seed(ctx, kem, ss, ct, sk)
+                   : lpqc_program_decaps(ctx, kem, ss, ct, sk);
+}
+
+STRAIGHT lpqc_status lpqc_kem_decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss,
+                                     size_t ss_len, const uint8_t *ct, size_t ct_len,
+                                     const uint8_t *sk, size_t sk_len) {
     return is_one_use(kem) ? LPQC_ERR_ONE_USE
                            : decaps(ctx, kem, ss, ss_len, ct, ct_len, sk, sk_len, 0);
 }
@@ -197,7 +217,8 @@ lpqc_status lpqc_kem_check_public_key(lpqc_context *ctx, const lpqc_kem *kem, co
     if (kem == NULL || pk == NULL) {
         return LPQC_ERR_ARGUMENT;
     }
-    const lpqc_status status = begin(ctx, kem, pk_len == kem->info.public_key_len, 0);
+    const lpqc_status status =
+        pk_len == kem->info.public_key_len ? begin(ctx, kem, 0) : LPQC_ERR_LENGTH;
     if (status != LPQC_OK) {
         return status;
     }
@@ -214,7 +235,8 @@ lpqc_status lpqc_kem_check_secret_key(lpqc_context *ctx, const lpqc_kem *kem, co
     if (is_one_use(kem)) {
         return LPQC_ERR_ONE_USE;
     }
-    const lpqc_status status = begin(ctx, kem, sk_len == kem->info.secret_key_len, 0);
+    const lpqc_status status =
+        sk_len == kem->info.secret_key_len ? begin(ctx, kem, 0) : LPQC_ERR_LENGTH;
     if (status != LPQC_OK) {
         return status;
     }

@@ -20,10 +20,10 @@ typedef struct {
 /* On success the context is busy, and *f has `extra` bytes behind it. */
 INLINE lpqc_status open_call(lpqc_context *ctx, frame **f, size_t extra) {
     const size_t skip = (0U - (uintptr_t)ctx->config_.workspace) & (sizeof(word) - 1);
-    if (ctx->busy_) {
+    if (RARELY(ctx->busy_)) {
         return LPQC_ERR_STATE;
     }
-    if (ctx->config_.workspace_len < skip + sizeof(frame) + extra) {
+    if (RARELY(ctx->config_.workspace_len < skip + sizeof(frame) + extra)) {
         return LPQC_ERR_WORKSPACE;
     }
     *f = (frame *)((uint8_t *)ctx->config_.workspace + skip);
@@ -33,26 +33,32 @@ INLINE lpqc_status open_call(lpqc_context *ctx, frame **f, size_t extra) {
 
 INLINE lpqc_status draw(const lpqc_context *ctx, frame *f, size_t len) {
     const lpqc_config *config = &ctx->config_;
-    return config->random != NULL && config->random(config->user, (uint8_t *)f->random, len) == 0
+    return USUALLY(config->random != NULL) &&
+                   USUALLY(config->random(config->user, (uint8_t *)f->random, len) == 0)
                ? LPQC_OK
                : LPQC_ERR_RANDOM;
 }
 
 INLINE void forget(volatile word *words, size_t len) {
-    for (const volatile word *const end = words + len / sizeof(word); words != end; words += 4) {
+    for (const volatile word *const end = words + len / sizeof(word); words != end; words += 8) {
         EACH_OF_4(words[i] = 0);
+        EACH_OF_4(words[4 + i] = 0);
     }
 }
 
-/* Ends a call, and zeroes its outputs if it failed. */
-INLINE lpqc_status close_call(lpqc_context *ctx, lpqc_status status, uint8_t *first,
-                              size_t first_len, uint8_t *second, size_t second_len) {
-    ctx->busy_ = 0;
-    if (__builtin_expect(status != LPQC_OK, 0)) {
-        lpqc_wipe(first, first_len);
-        lpqc_wipe(second, second_len);
+static NOINLINE lpqc_status fail(lpqc_status status, const program_argument *outputs,
+                                 uint32_t count) {
+    for (; count != 0; count--, outputs++) {
+        lpqc_wipe((void *)outputs->bytes, outputs->len);
     }
     return status;
+}
+
+/* Ends a call, and zeroes its outputs if it failed. */
+INLINE lpqc_status close_call(lpqc_context *ctx, lpqc_status status,
+                              const program_argument *outputs, uint32_t count) {
+    ctx->busy_ = 0;
+    return USUALLY(status == LPQC_OK) ? status : fail(status, outputs, count);
 }
 
 #define RUN(ctx, programs, which, arguments)                                                       \
@@ -60,56 +66,61 @@ INLINE lpqc_status close_call(lpqc_context *ctx, lpqc_status status, uint8_t *fi
                           sizeof(arguments) / sizeof((arguments)[0]), NULL)
 
 /* Both kinds of scheme have their seed, secret key and public key in this order. */
-HOT static lpqc_status keygen(lpqc_context *ctx, built_in_programs programs,
-                              program_argument keys[3]) {
+INLINE lpqc_status keygen(lpqc_context *ctx, built_in_programs programs, const uint8_t *seed,
+                          size_t seed_len, uint8_t *sk, size_t sk_len, uint8_t *pk, size_t pk_len) {
     frame *f;
     lpqc_status status = open_call(ctx, &f, 0);
-    if (status != LPQC_OK) {
+    if (RARELY(status != LPQC_OK)) {
         return status;
     }
-    if (keys[0].bytes == NULL) {
-        keys[0].bytes = f->random;
-        status = draw(ctx, f, keys[0].len);
-    }
-    if (status == LPQC_OK) {
-        status = ctx->ops_->call.run(ctx, programs.first + KEYGEN_PROGRAM, keys, 3, NULL);
+    const program_argument keys[] = {
+        {seed != NULL ? seed : (uint8_t *)f->random, seed_len}, {sk, sk_len}, {pk, pk_len}};
+    if (seed != NULL || (status = draw(ctx, f, seed_len)) == LPQC_OK) {
+        status = RUN(ctx, programs, KEYGEN_PROGRAM, keys);
     }
     forget(f->random, sizeof f->random);
-    return close_call(ctx, status, (uint8_t *)keys[1].bytes, keys[1].len, (uint8_t *)keys[2].bytes,
-                      keys[2].len);
+    return close_call(ctx, status, &keys[1], 2);
 }
 
-/* Makes the secret key of a seed in f->expanded, and behind it a public key of `pk_len` bytes. */
-static NOINLINE lpqc_status expand(lpqc_context *ctx, built_in_programs programs, frame *f,
-                                   const uint8_t *seed, size_t seed_len, size_t sk_len,
-                                   size_t pk_len) {
-    const program_argument keys[] = {
-        {seed, seed_len}, {f->expanded, sk_len}, {f->expanded + sk_len, pk_len}};
-    ctx->status_ = LPQC_OK;
-    for (size_t at = 0; at != seed_len; at += BLANK_LEN) {
-        lpqc_refuse_blank(ctx, seed + at);
+/* Makes the secret key of a seed in the workspace, and behind it a public key of `pk_len` bytes.
+ * Unless the call is refused, *sk is then set, and the caller must wipe both. A failure zeroes
+ * `output`. */
+static lpqc_status expand(lpqc_context *ctx, built_in_programs programs, uint8_t **sk,
+                          size_t sk_len, size_t pk_len, program_argument seed,
+                          program_argument output) {
+    frame *f;
+    const lpqc_status status = open_call(ctx, &f, sk_len + pk_len);
+    if (RARELY(status != LPQC_OK)) {
+        return status;
     }
-    return call_failed(ctx) ? ctx->status_ : RUN(ctx, programs, KEYGEN_PROGRAM, keys);
+    *sk = f->expanded;
+    const program_argument keys[] = {seed, {*sk, sk_len}, {*sk + sk_len, pk_len}};
+    ctx->status_ = LPQC_OK;
+    for (size_t at = 0; at != seed.len; at += BLANK_LEN) {
+        lpqc_refuse_blank(ctx, (const uint8_t *)seed.bytes + at);
+    }
+    return close_call(ctx,
+                      call_failed(ctx) ? ctx->status_ : RUN(ctx, programs, KEYGEN_PROGRAM, keys),
+                      &output, 1);
 }
 
 INLINE lpqc_status check_public_key(const uint8_t *pk, size_t len) {
-    return is_blank_public_key(pk, len) ? LPQC_ERR_PUBLIC_KEY : LPQC_OK;
+    return RARELY(is_blank_public_key(pk, len)) ? LPQC_ERR_PUBLIC_KEY : LPQC_OK;
 }
 
-HOT lpqc_status lpqc_program_kem_keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk,
-                                        uint8_t *sk, const uint8_t *seed) {
+STRAIGHT lpqc_status lpqc_program_kem_keygen(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *pk,
+                                             uint8_t *sk, const uint8_t *seed) {
     const lpqc_kem_info *info = &kem->info;
-    program_argument keys[] = {
-        {seed, info->seed_len}, {sk, info->secret_key_len}, {pk, info->public_key_len}};
-    return keygen(ctx, kem->programs, keys);
+    return keygen(ctx, kem->programs, seed, info->seed_len, sk, info->secret_key_len, pk,
+                  info->public_key_len);
 }
 
-HOT lpqc_status lpqc_program_encaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct,
-                                    uint8_t *ss, const uint8_t *pk) {
+STRAIGHT lpqc_status lpqc_program_encaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ct,
+                                         uint8_t *ss, const uint8_t *pk) {
     const lpqc_kem_info *info = &kem->info;
     frame *f;
     lpqc_status status = open_call(ctx, &f, 0);
-    if (status != LPQC_OK) {
+    if (RARELY(status != LPQC_OK)) {
         return status;
     }
     const program_argument arguments[] = {{pk, info->public_key_len},
@@ -121,39 +132,41 @@ HOT lpqc_status lpqc_program_encaps(lpqc_context *ctx, const lpqc_kem *kem, uint
         status = RUN(ctx, kem->programs, ENCAPS_PROGRAM, arguments);
     }
     forget(f->random, RANDOM_LEN);
-    return close_call(ctx, status, ct, info->ciphertext_len, ss, info->shared_secret_len);
+    return close_call(ctx, status, &arguments[2], 2);
 }
 
-HOT lpqc_status lpqc_program_decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss,
-                                    const uint8_t *ct, const uint8_t *sk, int is_seed) {
+STRAIGHT lpqc_status lpqc_program_decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss,
+                                         const uint8_t *ct, const uint8_t *sk) {
     const lpqc_kem_info *info = &kem->info;
-    const size_t expanded_len = is_seed ? info->secret_key_len : 0;
     frame *f;
-    lpqc_status status = open_call(ctx, &f, expanded_len);
-    if (status != LPQC_OK) {
+    const lpqc_status status = open_call(ctx, &f, 0);
+    if (RARELY(status != LPQC_OK)) {
         return status;
     }
-    const program_argument arguments[] = {{is_seed ? f->expanded : sk, info->secret_key_len},
-                                          {ct, info->ciphertext_len},
-                                          {ss, info->shared_secret_len}};
-    if (is_seed) {
-        status = expand(ctx, kem->programs, f, sk, info->seed_len, expanded_len, 0);
-    }
-    if (status == LPQC_OK) {
-        status = RUN(ctx, kem->programs, DECAPS_PROGRAM, arguments);
-    }
-    if (is_seed) {
-        lpqc_wipe(f->expanded, expanded_len);
-    }
-    return close_call(ctx, status, ss, info->shared_secret_len, NULL, 0);
+    const program_argument arguments[] = {
+        {sk, info->secret_key_len}, {ct, info->ciphertext_len}, {ss, info->shared_secret_len}};
+    return close_call(ctx, RUN(ctx, kem->programs, DECAPS_PROGRAM, arguments), &arguments[2], 1);
 }
 
-HOT lpqc_status lpqc_program_sig_keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk,
-                                        uint8_t *sk, const uint8_t *seed) {
+lpqc_status lpqc_program_decaps_from_seed(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *ss,
+                                          const uint8_t *ct, const uint8_t *seed) {
+    const lpqc_kem_info *info = &kem->info;
+    uint8_t *sk = NULL;
+    lpqc_status status = expand(ctx, kem->programs, &sk, info->secret_key_len, 0,
+                                (program_argument){seed, info->seed_len},
+                                (program_argument){ss, info->shared_secret_len});
+    if (USUALLY(status == LPQC_OK)) {
+        status = lpqc_program_decaps(ctx, kem, ss, ct, sk);
+    }
+    lpqc_wipe(sk, sk != NULL ? info->secret_key_len : 0);
+    return status;
+}
+
+STRAIGHT lpqc_status lpqc_program_sig_keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk,
+                                             uint8_t *sk, const uint8_t *seed) {
     const lpqc_sig_info *info = &sig->info;
-    program_argument keys[] = {
-        {seed, info->seed_len}, {sk, info->secret_key_len}, {pk, info->public_key_len}};
-    return keygen(ctx, sig->programs, keys);
+    return keygen(ctx, sig->programs, seed, info->seed_len, sk, info->secret_key_len, pk,
+                  info->public_key_len);
 }
 
 /* Fills in mu, or else the parts of M' (FIPS 204, Algorithms 2 and 4). Returns the next argument.
@@ -162,14 +175,14 @@ INLINE program_argument *describe(program_argument *next, frame *f, const uint8_
                                   size_t in_len, const lpqc_sig_options *options) {
     static const uint32_t hash_algorithms[] = HASH_ALGORITHMS;
     const uint32_t is_digest = options->input != LPQC_INPUT_MESSAGE;
-    if (options->input != LPQC_INPUT_MU) {
+    if (USUALLY(options->input != LPQC_INPUT_MU)) {
         f->header = is_digest | (uint32_t)options->context_len << 8;
         *next++ = (program_argument){NULL, 0};
         *next++ = (program_argument){&f->header, 2};
         if (options->context_len != 0) {
             *next++ = (program_argument){options->context, options->context_len};
         }
-        if (is_digest) {
+        if (RARELY(is_digest)) {
             f->algorithm[0] = hash_algorithms[0];
             f->algorithm[1] = hash_algorithms[1];
             f->algorithm[2] = hash_algorithms[2] | (uint32_t)options->input << 16;
@@ -184,50 +197,58 @@ INLINE void forget_description(volatile frame *f) {
     f->algorithm[0] = f->algorithm[1] = f->algorithm[2] = f->header = 0;
 }
 
-HOT lpqc_status lpqc_program_sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
-                                  const uint8_t *in, size_t in_len, const uint8_t *sk,
-                                  const lpqc_sig_options *options, int is_seed) {
-    const lpqc_sig_info *info = &sig->info;
-    const size_t expanded_len = is_seed ? info->secret_key_len + info->public_key_len : 0;
+STRAIGHT lpqc_status lpqc_program_sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
+                                       const uint8_t *in, size_t in_len, const uint8_t *sk,
+                                       const lpqc_sig_options *options) {
     frame *f;
-    lpqc_status status = open_call(ctx, &f, expanded_len);
-    if (status != LPQC_OK) {
+    lpqc_status status = open_call(ctx, &f, 0);
+    if (RARELY(status != LPQC_OK)) {
         return status;
     }
     program_argument arguments[8];
-    arguments[0] = (program_argument){is_seed ? f->expanded : sk, info->secret_key_len};
+    arguments[0] = (program_argument){sk, sig->info.secret_key_len};
     arguments[1] = (program_argument){f->random, RANDOM_LEN};
-    arguments[2] = (program_argument){signature, info->signature_len};
-    const program_argument *const end = describe(arguments + 3, f, in, in_len, options);
+    arguments[2] = (program_argument){signature, sig->info.signature_len};
+    const uint32_t count = (uint32_t)(describe(arguments + 3, f, in, in_len, options) - arguments);
     ctx->attempts_ = 0;
-    if (options->deterministic) {
+    if (RARELY(options->deterministic)) {
         forget(f->random, RANDOM_LEN);
     } else {
         status = draw(ctx, f, RANDOM_LEN);
     }
-    if (is_seed && status == LPQC_OK) {
-        status = expand(ctx, sig->programs, f, sk, info->seed_len, info->secret_key_len,
-                        info->public_key_len);
-    }
-    if (status == LPQC_OK) {
-        status = ctx->ops_->call.run(ctx, sig->programs.first + SIGN_PROGRAM, arguments,
-                                     (uint32_t)(end - arguments), &ctx->attempts_);
+    if (USUALLY(status == LPQC_OK)) {
+        status = ctx->ops_->call.run(ctx, sig->programs.first + SIGN_PROGRAM, arguments, count,
+                                     &ctx->attempts_);
     }
     forget(f->random, RANDOM_LEN);
     forget_description(f);
-    if (is_seed) {
-        lpqc_wipe(f->expanded, expanded_len);
-    }
-    return close_call(ctx, status, signature, info->signature_len, NULL, 0);
+    return close_call(ctx, status, &arguments[2], 1);
 }
 
-HOT lpqc_status lpqc_program_verify(lpqc_context *ctx, const lpqc_sig *sig,
-                                    const uint8_t *signature, const uint8_t *in, size_t in_len,
-                                    const uint8_t *pk, const lpqc_sig_options *options) {
+lpqc_status lpqc_program_sign_from_seed(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
+                                        const uint8_t *in, size_t in_len, const uint8_t *seed,
+                                        const lpqc_sig_options *options) {
+    const lpqc_sig_info *info = &sig->info;
+    uint8_t *sk = NULL;
+    lpqc_status status = expand(ctx, sig->programs, &sk, info->secret_key_len, info->public_key_len,
+                                (program_argument){seed, info->seed_len},
+                                (program_argument){signature, info->signature_len});
+    if (USUALLY(status == LPQC_OK)) {
+        status = lpqc_program_sign(ctx, sig, signature, in, in_len, sk, options);
+    } else if (sk != NULL) {
+        ctx->attempts_ = 0;
+    }
+    lpqc_wipe(sk, sk != NULL ? info->secret_key_len + info->public_key_len : 0);
+    return status;
+}
+
+STRAIGHT lpqc_status lpqc_program_verify(lpqc_context *ctx, const lpqc_sig *sig,
+                                         const uint8_t *signature, const uint8_t *in, size_t in_len,
+                                         const uint8_t *pk, const lpqc_sig_options *options) {
     const lpqc_sig_info *info = &sig->info;
     frame *f;
     lpqc_status status = open_call(ctx, &f, 0);
-    if (status != LPQC_OK) {
+    if (RARELY(status != LPQC_OK)) {
         return status;
     }
     program_argument arguments[7];
@@ -235,7 +256,7 @@ HOT lpqc_status lpqc_program_verify(lpqc_context *ctx, const lpqc_sig *sig,
     arguments[1] = (program_argument){signature, info->signature_len};
     const program_argument *const end = describe(arguments + 2, f, in, in_len, options);
     if ((status = check_public_key(pk, info->public_key_len)) == LPQC_OK) {
-        status = signature == NULL
+        status = RARELY(signature == NULL)
                      ? LPQC_ERR_SIGNATURE
                      : ctx->ops_->call.run(ctx, sig->programs.first + VERIFY_PROGRAM, arguments,
                                            (uint32_t)(end - arguments), NULL);

@@ -36,19 +36,9 @@ static frame *frame_of(const lpqc_context *ctx, const lpqc_sig *sig) {
     return (frame *)(ctx->scratch_ + sig->scratch_len);
 }
 
-static lpqc_status begin(lpqc_context *ctx, const lpqc_sig *sig, int lengths_fit, int expands) {
-    if (!lengths_fit) {
-        return LPQC_ERR_LENGTH;
-    }
+static lpqc_status begin(lpqc_context *ctx, const lpqc_sig *sig, int expands) {
     const size_t extra = sizeof(frame) + (expands ? sig->info.secret_key_len : 0);
     return lpqc_call_begin(ctx, HAS_RINGS ? sig->ring : NULL, sig->polys, sig->scratch_len + extra);
-}
-
-static lpqc_status begin_verifying(lpqc_context *ctx, const lpqc_sig *sig, size_t pk_len) {
-    const int fit = pk_len == sig->info.public_key_len;
-    return fit && sig->verify_scratch_len != 0
-               ? lpqc_call_begin(ctx, sig->ring, sig->polys, sig->verify_scratch_len)
-               : begin(ctx, sig, fit, 0);
 }
 
 static void refuse_blank_key(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *key,
@@ -72,21 +62,21 @@ static const uint8_t *expand(lpqc_context *ctx, const lpqc_sig *sig, const uint8
     return sk;
 }
 
-lpqc_status lpqc_sig_check_input(const lpqc_sig *sig, const uint8_t *in, size_t in_len,
-                                 const lpqc_sig_options *options) {
+INLINE lpqc_status check_input(const lpqc_sig *sig, const uint8_t *in, size_t in_len,
+                               const lpqc_sig_options *options) {
     static const uint8_t digest_len[] = {0, 32, 48, 64, 28, 28, 32, 28, 32, 48, 64, 32, 64};
     const unsigned input = (unsigned)options->input;
-    if ((in == NULL && in_len != 0) || (options->context == NULL && options->context_len != 0)) {
+    if (!is_buffer(in, in_len) || !is_buffer(options->context, options->context_len)) {
         return LPQC_ERR_ARGUMENT;
     }
-    if (input == LPQC_INPUT_MU || input == LPQC_INPUT_SALTED) {
-        const size_t len = input == LPQC_INPUT_MU ? sig->info.mu_len : sig->info.salted_len;
-        if (options->context_len != 0 || len == 0) {
-            return LPQC_ERR_ARGUMENT;
+    if (RARELY(input != LPQC_INPUT_MESSAGE)) {
+        if (input == LPQC_INPUT_MU || input == LPQC_INPUT_SALTED) {
+            const size_t len = input == LPQC_INPUT_MU ? sig->info.mu_len : sig->info.salted_len;
+            if (options->context_len != 0 || len == 0) {
+                return LPQC_ERR_ARGUMENT;
+            }
+            return in_len == len ? LPQC_OK : LPQC_ERR_LENGTH;
         }
-        return in_len == len ? LPQC_OK : LPQC_ERR_LENGTH;
-    }
-    if (input != LPQC_INPUT_MESSAGE) {
         if (input >= sizeof digest_len || sig->info.max_context_len == 0) {
             return LPQC_ERR_ARGUMENT;
         }
@@ -95,6 +85,11 @@ lpqc_status lpqc_sig_check_input(const lpqc_sig *sig, const uint8_t *in, size_t 
         }
     }
     return options->context_len <= sig->info.max_context_len ? LPQC_OK : LPQC_ERR_LENGTH;
+}
+
+lpqc_status lpqc_sig_check_input(const lpqc_sig *sig, const uint8_t *in, size_t in_len,
+                                 const lpqc_sig_options *options) {
+    return check_input(sig, in, in_len, options);
 }
 
 const uint8_t *lpqc_sig_represent(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *mu,
@@ -134,25 +129,12 @@ void lpqc_sig_renew_randomness(lpqc_context *ctx, const lpqc_sig *sig, const uin
     }
 }
 
-/* Draws a null seed. */
-static lpqc_status keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, size_t pk_len,
-                          uint8_t *sk, size_t sk_len, const uint8_t *seed, size_t seed_len) {
-    if (LPQC_VERIFY_ONLY) {
-        return LPQC_ERR_LEFT_OUT;
-    }
-    if (sig == NULL || pk == NULL || sk == NULL) {
-        return LPQC_ERR_ARGUMENT;
-    }
-    const lpqc_sig_info *info = &sig->info;
-    const int fit = pk_len == info->public_key_len && sk_len == info->secret_key_len &&
-                    seed_len == SIG_SEED_LEN;
-    if (fit && has_program(ctx, sig->programs, KEYGEN_PROGRAM, 0)) {
-        return lpqc_program_sig_keygen(ctx, sig, pk, sk, seed);
-    }
+IN_C lpqc_status keygen_in_c(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, uint8_t *sk,
+                             const uint8_t *seed) {
     if (lacks_fallback(sig->programs)) {
-        return refusal_without_fallback(ctx, fit);
+        return refusal_without_fallback(ctx);
     }
-    const lpqc_status status = begin(ctx, sig, fit, 0);
+    const lpqc_status status = begin(ctx, sig, 0);
     if (status != LPQC_OK) {
         return status;
     }
@@ -163,41 +145,47 @@ static lpqc_status keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, s
     if (!call_failed(ctx)) {
         sig->keygen(ctx, sig, pk, sk, seed);
     }
-    return lpqc_call_deliver(ctx, pk, pk_len, sk, sk_len);
+    return lpqc_call_deliver(ctx, pk, sig->info.public_key_len, sk, sig->info.secret_key_len);
 }
 
-lpqc_status lpqc_sig_keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, size_t pk_len,
-                            uint8_t *sk, size_t sk_len) {
+/* Draws a null seed. */
+INLINE lpqc_status keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk, size_t pk_len,
+                          uint8_t *sk, size_t sk_len, const uint8_t *seed, size_t seed_len) {
+    if (LPQC_VERIFY_ONLY) {
+        return LPQC_ERR_LEFT_OUT;
+    }
+    if (sig == NULL || pk == NULL || sk == NULL) {
+        return LPQC_ERR_ARGUMENT;
+    }
+    if (RARELY(pk_len != sig->info.public_key_len || sk_len != sig->info.secret_key_len ||
+               seed_len != SIG_SEED_LEN)) {
+        return LPQC_ERR_LENGTH;
+    }
+    return has_program(ctx, sig->programs, KEYGEN_PROGRAM, 0)
+               ? lpqc_program_sig_keygen(ctx, sig, pk, sk, seed)
+               : keygen_in_c(ctx, sig, pk, sk, seed);
+}
+
+STRAIGHT lpqc_status lpqc_sig_keygen(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk,
+                                     size_t pk_len, uint8_t *sk, size_t sk_len) {
     return keygen(ctx, sig, pk, pk_len, sk, sk_len, NULL, SIG_SEED_LEN);
 }
 
-lpqc_status lpqc_sig_keygen_from_seed(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk,
-                                      size_t pk_len, uint8_t *sk, size_t sk_len,
-                                      const uint8_t *seed, size_t seed_len) {
+STRAIGHT lpqc_status lpqc_sig_keygen_from_seed(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *pk,
+                                               size_t pk_len, uint8_t *sk, size_t sk_len,
+                                               const uint8_t *seed, size_t seed_len) {
     return seed == NULL ? LPQC_ERR_ARGUMENT
                         : keygen(ctx, sig, pk, pk_len, sk, sk_len, seed, seed_len);
 }
 
-static lpqc_status sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
-                        size_t signature_len, const uint8_t *in, size_t in_len, const uint8_t *sk,
-                        size_t sk_len, const lpqc_sig_options *options, int is_seed) {
-    if (LPQC_VERIFY_ONLY) {
-        return LPQC_ERR_LEFT_OUT;
+IN_C lpqc_status sign_in_c(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
+                           const uint8_t *in, size_t in_len, const uint8_t *sk,
+                           const lpqc_sig_options *options, int is_seed) {
+    if (lacks_fallback(sig->programs)) {
+        return refusal_without_fallback(ctx);
     }
-    if (sig == NULL || signature == NULL || sk == NULL) {
-        return LPQC_ERR_ARGUMENT;
-    }
-    options = options != NULL ? options : &defaults;
-    const int fit = signature_len == sig->info.signature_len &&
-                    sk_len == (is_seed ? SIG_SEED_LEN : sig->info.secret_key_len);
-    lpqc_status status = lpqc_sig_check_input(sig, in, in_len, options);
-    if (status == LPQC_OK && fit && has_program(ctx, sig->programs, SIGN_PROGRAM, is_seed)) {
-        return lpqc_program_sign(ctx, sig, signature, in, in_len, sk, options, is_seed);
-    }
-    if (status == LPQC_OK && lacks_fallback(sig->programs)) {
-        return refusal_without_fallback(ctx, fit);
-    }
-    if (status != LPQC_OK || (status = begin(ctx, sig, fit, is_seed)) != LPQC_OK) {
+    const lpqc_status status = begin(ctx, sig, is_seed);
+    if (status != LPQC_OK) {
         return status;
     }
     refuse_blank_key(ctx, sig, sk, is_seed ? LPQC_KEY_SEED : LPQC_KEY_SECRET);
@@ -216,12 +204,38 @@ static lpqc_status sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signatu
         sig->sign(ctx, sig, signature, sk, represent(ctx, sig, in, in_len, sk, NULL, options),
                   randomness);
     }
-    return lpqc_call_deliver(ctx, signature, signature_len, NULL, 0);
+    return lpqc_call_deliver(ctx, signature, sig->info.signature_len, NULL, 0);
 }
 
-lpqc_status lpqc_sig_sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
-                          size_t signature_len, const uint8_t *in, size_t in_len, const uint8_t *sk,
-                          size_t sk_len, const lpqc_sig_options *options) {
+INLINE lpqc_status sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
+                        size_t signature_len, const uint8_t *in, size_t in_len, const uint8_t *sk,
+                        size_t sk_len, const lpqc_sig_options *options, int is_seed) {
+    if (LPQC_VERIFY_ONLY) {
+        return LPQC_ERR_LEFT_OUT;
+    }
+    if (sig == NULL || signature == NULL || sk == NULL) {
+        return LPQC_ERR_ARGUMENT;
+    }
+    options = options != NULL ? options : &defaults;
+    const lpqc_status status = check_input(sig, in, in_len, options);
+    if (status != LPQC_OK) {
+        return status;
+    }
+    if (RARELY(signature_len != sig->info.signature_len ||
+               sk_len != (is_seed ? SIG_SEED_LEN : sig->info.secret_key_len))) {
+        return LPQC_ERR_LENGTH;
+    }
+    if (!has_program(ctx, sig->programs, SIGN_PROGRAM, is_seed)) {
+        return sign_in_c(ctx, sig, signature, in, in_len, sk, options, is_seed);
+    }
+    return is_seed ? lpqc_program_sign_from_seed(ctx, sig, signature, in, in_len, sk, options)
+                   : lpqc_program_sign(ctx, sig, signature, in, in_len, sk, options);
+}
+
+STRAIGHT lpqc_status lpqc_sig_sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
+                                   size_t signature_len, const uint8_t *in, size_t in_len,
+                                   const uint8_t *sk, size_t sk_len,
+                                   const lpqc_sig_options *options) {
     return sign(ctx, sig, signature, signature_len, in, in_len, sk, sk_len, options, 0);
 }
 
@@ -232,37 +246,49 @@ lpqc_status lpqc_sig_sign_from_seed(lpqc_context *ctx, const lpqc_sig *sig, uint
     return sign(ctx, sig, signature, signature_len, in, in_len, seed, seed_len, options, 1);
 }
 
-lpqc_status lpqc_sig_verify(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *signature,
-                            size_t signature_len, const uint8_t *in, size_t in_len,
-                            const uint8_t *pk, size_t pk_len, const lpqc_sig_options *options) {
-    if (sig == NULL || (signature == NULL && signature_len != 0) || pk == NULL) {
-        return LPQC_ERR_ARGUMENT;
+/* A null signature is one of the wrong length. */
+IN_C lpqc_status verify_in_c(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *signature,
+                             const uint8_t *in, size_t in_len, const uint8_t *pk,
+                             const lpqc_sig_options *options) {
+    if (lacks_fallback(sig->programs)) {
+        return refusal_without_fallback(ctx);
     }
-    options = options != NULL ? options : &defaults;
-    lpqc_status status = lpqc_sig_check_input(sig, in, in_len, options);
-    if (status == LPQC_OK && pk_len == sig->info.public_key_len &&
-        has_program(ctx, sig->programs, VERIFY_PROGRAM, 0)) {
-        return lpqc_program_verify(ctx, sig,
-                                   signature_len == sig->info.signature_len ? signature : NULL, in,
-                                   in_len, pk, options);
-    }
+    const lpqc_status status =
+        sig->verify_scratch_len != 0
+            ? lpqc_call_begin(ctx, sig->ring, sig->polys, sig->verify_scratch_len)
+            : begin(ctx, sig, 0);
     if (status != LPQC_OK) {
         return status;
     }
-    if (lacks_fallback(sig->programs)) {
-        return refusal_without_fallback(ctx, pk_len == sig->info.public_key_len);
-    }
-    if ((status = begin_verifying(ctx, sig, pk_len)) != LPQC_OK) {
-        return status;
-    }
     refuse_blank_key(ctx, sig, pk, LPQC_KEY_PUBLIC);
-    if (signature_len == sig->info.signature_len) {
+    if (signature != NULL) {
         sig->verify(ctx, sig, signature, pk,
                     represent(ctx, sig, in, in_len, pk, signature, options));
     } else {
         call_fail(ctx, LPQC_ERR_SIGNATURE);
     }
     return lpqc_call_end(ctx);
+}
+
+STRAIGHT lpqc_status lpqc_sig_verify(lpqc_context *ctx, const lpqc_sig *sig,
+                                     const uint8_t *signature, size_t signature_len,
+                                     const uint8_t *in, size_t in_len, const uint8_t *pk,
+                                     size_t pk_len, const lpqc_sig_options *options) {
+    if (sig == NULL || !is_buffer(signature, signature_len) || pk == NULL) {
+        return LPQC_ERR_ARGUMENT;
+    }
+    options = options != NULL ? options : &defaults;
+    const lpqc_status status = check_input(sig, in, in_len, options);
+    if (status != LPQC_OK) {
+        return status;
+    }
+    if (RARELY(pk_len != sig->info.public_key_len)) {
+        return LPQC_ERR_LENGTH;
+    }
+    signature = signature_len == sig->info.signature_len ? signature : NULL;
+    return has_program(ctx, sig->programs, VERIFY_PROGRAM, 0)
+               ? lpqc_program_verify(ctx, sig, signature, in, in_len, pk, options)
+               : verify_in_c(ctx, sig, signature, in, in_len, pk, options);
 }
 
 lpqc_status lpqc_sig_start_mu(lpqc_context *ctx, const lpqc_sig *sig, lpqc_hash_state *state,
@@ -283,7 +309,8 @@ lpqc_status lpqc_sig_start_mu(lpqc_context *ctx, const lpqc_sig *sig, lpqc_hash_
     const int fit = key_len == lengths[form];
     const int expands = form == LPQC_KEY_SEED && sig->mu_covers_key;
     lpqc_status status = lpqc_sig_check_input(sig, NULL, 0, &options);
-    if (status != LPQC_OK || (status = begin(ctx, sig, fit, expands)) != LPQC_OK) {
+    if (status != LPQC_OK ||
+        (status = fit ? begin(ctx, sig, expands) : LPQC_ERR_LENGTH) != LPQC_OK) {
         return status;
     }
     refuse_blank_key(ctx, sig, key, form);
@@ -303,7 +330,7 @@ lpqc_status lpqc_sig_check_secret_key(lpqc_context *ctx, const lpqc_sig *sig, co
     }
     const int fit =
         sk_len == sig->info.secret_key_len && (pk == NULL || pk_len == sig->info.public_key_len);
-    const lpqc_status status = begin(ctx, sig, fit, 0);
+    const lpqc_status status = fit ? begin(ctx, sig, 0) : LPQC_ERR_LENGTH;
     if (status != LPQC_OK) {
         return status;
     }

@@ -2,12 +2,18 @@
 #ifndef LPQC_INLINE_H
 #define LPQC_INLINE_H
 
+#include "base/small.h"
+
 #ifdef __GNUC__
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
+#define USUALLY(condition) __builtin_expect((condition) != 0, 1)
+#define RARELY(condition) __builtin_expect((condition) != 0, 0)
 #else
 #define ALWAYS_INLINE static inline
 #define NOINLINE
+#define USUALLY(condition) (condition)
+#define RARELY(condition) (condition)
 #endif
 
 /* At -Os a compiler would rather call the smallest helper than inline it. Without optimisation
@@ -24,6 +30,14 @@
 #define HOT __attribute__((hot))
 #else
 #define HOT
+#endif
+
+/* For the way from a public function to a program or a digest. It runs once, from a cold cache, so
+ * its usual case must be one straight line. At -Os, GCC would scatter that among the rare ones. */
+#if defined(LPQC_ENGINE) && defined(__OPTIMIZE_SIZE__) && !defined(__clang__) && !LPQC_VERIFY_ONLY
+#define STRAIGHT __attribute__((hot, optimize("O2")))
+#else
+#define STRAIGHT
 #endif
 
 #endif

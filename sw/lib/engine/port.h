@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/inline.h"
+
 #ifdef LPQC_ENGINE_HOOKS
 
 /* A simulator supplies these, and the driver runs natively beside the RTL. */
@@ -15,7 +17,12 @@ uint32_t lpqc_port_address(const void *memory, size_t len);
 
 #define PORT_DEFAULT_BASE 1U
 
-static inline void port_flush_cache(void) {}
+INLINE void port_flush_cache(void) {}
+
+INLINE void port_flush_output(const uint8_t *out, size_t len) {
+    (void)out;
+    (void)len;
+}
 
 #else
 
@@ -65,7 +72,7 @@ _Static_assert(LITEPQC_BASE != 0, "The address 0 means no engine: give the engin
 
 /* Takes memory back from an idle engine. The flush must follow the read of STATUS, and must end
  * before the CPU uses the memory. */
-static inline void port_flush_cache(void) {
+INLINE void port_flush_cache(void) {
     __asm__ volatile("" : : : "memory");
     LPQC_MEMORY_BARRIER();
     LPQC_FLUSH_DCACHE();
@@ -73,17 +80,36 @@ static inline void port_flush_cache(void) {
     __asm__ volatile("" : : : "memory");
 }
 
-/* NOLINTBEGIN(performance-no-int-to-ptr): the registers are at a fixed address. */
-static inline uint32_t lpqc_port_read(uintptr_t base, uint32_t word) {
+/* NOLINTBEGIN(performance-no-int-to-ptr): these are fixed addresses. */
+
+/* The same, if the engine wrote only these bytes. Flushing our own SoC's cache takes 140 cycles.
+ * Up to 32 bytes lie in two of its lines, and a load of the same index evicts one in 14. */
+INLINE void port_flush_output(const uint8_t *out, size_t len) {
+#ifdef LITEPQC_DIRECT_DCACHE_BYTES
+    const uintptr_t line = 32, way = LITEPQC_DIRECT_DCACHE_BYTES;
+    if (USUALLY(len <= line)) {
+        const uintptr_t first = (uintptr_t)out, last = first + len - 1;
+        (void)*(volatile uint8_t *)(MAIN_RAM_BASE + ((first ^ way) & (2 * way - 1)));
+        (void)*(volatile uint8_t *)(MAIN_RAM_BASE + ((last ^ way) & (2 * way - 1)));
+        __asm__ volatile("" : : : "memory");
+        return;
+    }
+#endif
+    (void)out;
+    (void)len;
+    port_flush_cache();
+}
+
+INLINE uint32_t lpqc_port_read(uintptr_t base, uint32_t word) {
     return ((volatile uint32_t *)base)[word];
 }
 
-static inline void lpqc_port_write(uintptr_t base, uint32_t word, uint32_t value) {
+INLINE void lpqc_port_write(uintptr_t base, uint32_t word, uint32_t value) {
     ((volatile uint32_t *)base)[word] = value;
 }
 /* NOLINTEND(performance-no-int-to-ptr) */
 
-static inline uint32_t lpqc_port_address(const void *memory, size_t len) {
+INLINE uint32_t lpqc_port_address(const void *memory, size_t len) {
     (void)len;
     /* The CPU's accesses to this memory must finish before the engine hears of it. */
     __asm__ volatile("" : : "r"(memory) : "memory");

@@ -9,11 +9,11 @@
 /* The functions run between lpqc_call_begin and lpqc_call_end, and report through call_fail. */
 struct lpqc_kem {
     lpqc_kem_info info;
+    built_in_programs programs;
     const void *params;
     const lpqc_ring *ring;
     uint32_t polys;
     size_t scratch_len;
-    built_in_programs programs;
     uint32_t stack_depth; /* with KNOWS_STACK_DEPTHS, in place of STACK_DEPTH; 0 if not known */
     /* A null seed is drawn from the random source. pk may be null. With info.one_use the seed is
      * always null, pk never is, and check_secret_key is not needed. */

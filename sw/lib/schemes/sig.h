@@ -10,12 +10,12 @@
 /* The functions run between lpqc_call_begin and lpqc_call_end, and report through call_fail. */
 struct lpqc_sig {
     lpqc_sig_info info;
+    built_in_programs programs;
     const void *params;
     const lpqc_ring *ring;
     /* The slots that each call starts with, and the most that one asks lpqc_call_grow for. */
     uint32_t polys, most_polys;
     size_t scratch_len;
-    built_in_programs programs;
     size_t verify_scratch_len; /* if not 0, all that verification takes; for a scheme with a salt */
     size_t seeds_at, seeds_len; /* the part of a secret key that has its seeds and digests */
     const lpqc_hash *mu_hash;

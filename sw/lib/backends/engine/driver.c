@@ -11,9 +11,6 @@
 /* Zeroize takes a cycle for each pair of rows, so at most 16,384. */
 #define ZEROIZE_POLLS (1U << 15)
 
-/* So many reads of STATUS come first in a whole call, in a loop that does nothing else. */
-#define QUICK_POLLS (1U << 14)
-
 #define UNTIL_IDLE (ENGINE_QUEUE_WORDS + 1)
 
 int lpqc_engine_probe(lpqc_context *ctx) {
@@ -131,8 +128,7 @@ NOINLINE static void load_tables(lpqc_context *ctx, const lpqc_ring *ring) {
     }
 }
 
-/* Takes the engine, and returns the address of its registers. */
-INLINE uintptr_t take(lpqc_context *ctx) {
+uintptr_t lpqc_engine_take(lpqc_context *ctx) {
     const uintptr_t base = engine_base(ctx);
     if (ctx->config_.lock != NULL) {
         ctx->config_.lock(ctx->config_.user);
@@ -144,12 +140,6 @@ INLINE uintptr_t take(lpqc_context *ctx) {
     return base;
 }
 
-INLINE void let_go(const lpqc_context *ctx) {
-    if (ctx->config_.unlock != NULL) {
-        ctx->config_.unlock(ctx->config_.user);
-    }
-}
-
 /* The tag is never 0 during a call, so that a reset shows. Writing the same tag back would hide a
  * reset since it was read, and vouch for no table. */
 lpqc_status lpqc_engine_begin(lpqc_context *ctx) {
@@ -157,7 +147,7 @@ lpqc_status lpqc_engine_begin(lpqc_context *ctx) {
     if (ring != NULL && !fits(ctx, ring)) {
         return LPQC_ERR_CAPACITY;
     }
-    const uintptr_t base = take(ctx);
+    const uintptr_t base = lpqc_engine_take(ctx);
     lpqc_port_write(base, REG_CONTROL, CONTROL_CLEAR_FLAGS);
     ctx->backend_.engine_.credit_ = ENGINE_QUEUE_WORDS - SPARE_WORDS;
     ctx->backend_.engine_.patience_ = PATIENCE;
@@ -213,95 +203,14 @@ void lpqc_engine_end(lpqc_context *ctx) {
     if (lpqc_port_read(engine_base(ctx), REG_STATUS) & (STATUS_BUSY | STATUS_ERROR_BITS)) {
         (void)await(ctx, UNTIL_IDLE);
     }
-    let_go(ctx);
+    engine_let_go(ctx);
 }
 
-/* Reads STATUS until the engine is idle, has failed or shows one of `bits`, but not for long, and
- * not at all in place of the caller's hook. */
-INLINE uint32_t poll(const lpqc_context *ctx, uintptr_t base, uint32_t bits) {
-    uint32_t status, polls = ctx->config_.wait == NULL ? QUICK_POLLS : 1;
-    do {
-        status = lpqc_port_read(base, REG_STATUS);
-    } while ((status & (STATUS_BUSY | STATUS_ERROR_BITS | bits)) == STATUS_BUSY && --polls != 0);
-    return status;
-}
-
-/* The rest of the wait for a whole call that moves so many bytes. Returns STATUS, or 0 on failure.
- */
-NOINLINE static uint32_t await_whole_call(lpqc_context *ctx, size_t bytes) {
+lpqc_status lpqc_engine_await_whole_call(lpqc_context *ctx, size_t bytes) {
     ctx->status_ = LPQC_OK;
     ctx->backend_.engine_.patience_ = PATIENCE + (uint32_t)(bytes >> 2);
-    const uint32_t status = await(ctx, UNTIL_IDLE);
+    (void)await(ctx, UNTIL_IDLE);
     port_flush_cache();
-    return status;
-}
-
-HOT lpqc_status lpqc_engine_run(lpqc_context *ctx, uint32_t number,
-                                const program_argument *arguments, uint32_t count,
-                                uint32_t *attempts) {
-    const uintptr_t base = take(ctx);
-    size_t bytes = 0;
-    /* A reset among these writes takes back the first argument, which every program needs. */
-    for (uint32_t i = 0; i != count; i++) {
-        const program_argument argument = arguments[i];
-        lpqc_port_write(base, REG_LENGTH(i), (uint32_t)argument.len);
-        lpqc_port_write(base, REG_ADDRESS(i), lpqc_port_address(argument.bytes, argument.len));
-        bytes += argument.len;
-    }
-    (void)put_run(base, RUN_NUMBER(number));
-    uint32_t status = poll(ctx, base, STATUS_RESULT_BITS);
-    int is_flushed = 0;
-    if (status & STATUS_RESULT_BITS) {
-        port_flush_cache(); /* beside the engine's wipe */
-        status = poll(ctx, base, 0);
-        is_flushed = 1;
-    }
-    if (!is_flushed || (status & (STATUS_BUSY | STATUS_ERROR_BITS))) {
-        status = await_whole_call(ctx, bytes);
-    }
-    if (attempts != NULL) {
-        *attempts = lpqc_port_read(base, REG_ATTEMPTS);
-    }
-    let_go(ctx);
-    SAME(RESULT_PUBLIC_KEY + 1, LPQC_ERR_PUBLIC_KEY);
-    SAME(RESULT_SECRET_KEY + 1, LPQC_ERR_SECRET_KEY);
-    SAME(RESULT_SIGNATURE + 1, LPQC_ERR_SIGNATURE);
-    const uint32_t result = STATUS_RESULT(status);
-    if (result == RESULT_DONE) {
-        return LPQC_OK;
-    }
-    if (result >= RESULT_PUBLIC_KEY && result <= RESULT_SIGNATURE) {
-        return (lpqc_status)(result + 1);
-    }
-    return status == 0 ? ctx->status_ : LPQC_ERR_ENGINE;
-}
-
-HOT lpqc_status lpqc_engine_digest(lpqc_context *ctx, const sponge_input *inputs, uint32_t count,
-                                   uint8_t *out, size_t len) {
-    const uintptr_t base = take(ctx);
-    size_t bytes = len;
-    if (lpqc_port_read(base, REG_TAG) == 0) {
-        lpqc_port_write(base, REG_TAG, TAG_NO_TABLE);
-    }
-    /* These few fit the empty queue. */
-    do {
-        (void)put_absorb(base, absorb_options(inputs->how),
-                         lpqc_port_address(inputs->in, inputs->len), (uint32_t)inputs->len,
-                         inputs->tail);
-        bytes += inputs++->len;
-    } while (--count != 0);
-    (void)put_squeeze(base, 0, lpqc_port_address(out, len), (uint32_t)len);
-    (void)put_wipe(base);
-    lpqc_status status = LPQC_OK;
-    if (!(poll(ctx, base, 0) & (STATUS_BUSY | STATUS_ERROR_BITS))) {
-        port_flush_cache();
-    } else if (await_whole_call(ctx, bytes) == 0) {
-        status = ctx->status_;
-    }
-    if (lpqc_port_read(base, REG_TAG) == 0 && status == LPQC_OK) {
-        status = LPQC_ERR_ENGINE;
-    }
-    let_go(ctx);
-    return status;
+    return ctx->status_;
 }
 #endif

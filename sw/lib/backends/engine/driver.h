@@ -32,6 +32,12 @@ void lpqc_engine_sync(lpqc_context *ctx, int last);
 void lpqc_engine_end(lpqc_context *ctx);
 lpqc_status lpqc_engine_grow(lpqc_context *ctx, uint32_t most);
 void lpqc_engine_change_ring(lpqc_context *ctx);
+/* Takes the engine, and returns the address of its registers. */
+uintptr_t lpqc_engine_take(lpqc_context *ctx);
+/* The rest of the wait for a whole call that moves so many bytes. */
+lpqc_status lpqc_engine_await_whole_call(lpqc_context *ctx, size_t bytes);
+
+/* whole_calls.c */
 lpqc_status lpqc_engine_run(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
                             uint32_t count, uint32_t *attempts);
 lpqc_status lpqc_engine_digest(lpqc_context *ctx, const sponge_input *inputs, uint32_t count,
@@ -56,6 +62,12 @@ INLINE void engine_pay(lpqc_context *ctx, uint32_t words) {
 
 INLINE uintptr_t engine_base(const lpqc_context *ctx) {
     return ctx->config_.engine_base;
+}
+
+INLINE void engine_let_go(const lpqc_context *ctx) {
+    if (ctx->config_.unlock != NULL) {
+        ctx->config_.unlock(ctx->config_.user);
+    }
 }
 
 /* The COUNT of a slot. */

@@ -86,16 +86,18 @@ typedef struct {
 
 /* Serves one call at a time. Its members are private. */
 typedef struct {
+    /* A call that runs as a program needs only these five, which fill two lines of a cache. */
+    lpqc_config config_;
     const struct lpqc_ops *ops_;
-    uint32_t backend_number_;
     uint32_t programs_; /* a bit for each that the back end has built in */
+    uint32_t busy_;
+    uint32_t attempts_; /* of the last signature */
+    uint32_t backend_number_;
     const struct lpqc_ring *ring_;
     lpqc_status status_;
     uint32_t flags_;
     uint32_t settled_;
     uint32_t polys_;
-    uint32_t attempts_; /* of the last signature */
-    uint32_t busy_;
     uint32_t stack_depth_; /* that the end of the call wipes */
     uint8_t *scratch_;
     size_t scratch_len_, borrowed_;
@@ -108,7 +110,6 @@ typedef struct {
             lpqc_sponge_ sponge_;
         } portable_;
     } backend_;
-    lpqc_config config_;
 } lpqc_context;
 
 /* Chooses the back end. A context needs no clean-up. */
