@@ -18,9 +18,12 @@ lpqc_status lpqc_call_begin(lpqc_context *ctx, const lpqc_ring *ring, uint32_t p
     if (!call_may_begin(ctx)) {
         return LPQC_ERR_STATE;
     }
-    if (!HAS_RINGS && ring != NULL) {
+#if !HAS_RINGS
+    if (ring != NULL) {
         return LPQC_ERR_LEFT_OUT;
     }
+    lpqc_backend_add_sponge(ctx);
+#endif
     ctx->scratch_ = NULL;
     ctx->scratch_len_ = round_up(scratch_len);
     if (ring != NULL || scratch_len != 0) {

@@ -94,7 +94,8 @@ static lpqc_status resume(lpqc_context *ctx, const lpqc_hash_state *state) {
     if (ctx == NULL) {
         return LPQC_ERR_ARGUMENT;
     }
-    if (state->ops_ != ctx->ops_) {
+    /* Without rings there is one back end, whose table changes in lpqc_backend_add_sponge. */
+    if (HAS_RINGS && state->ops_ != ctx->ops_) {
         return LPQC_ERR_STATE;
     }
     const lpqc_status status = lpqc_call_begin(ctx, NULL, 0, 0);

@@ -39,7 +39,7 @@ FORMS(cdt_digits, generic, engine);
 lpqc_status lpqc_backend_start(lpqc_context *ctx) {
 #ifdef LPQC_ENGINE
     if (ctx->config_.backend != LPQC_BACKEND_SOFTWARE && lpqc_engine_probe(ctx)) {
-        ctx->ops_ = &lpqc_engine_ops;
+        ctx->ops_ = HAS_RINGS ? &lpqc_engine_ops : &lpqc_engine_program_ops;
         ctx->backend_number_ = ENGINE;
         return LPQC_OK;
     }
@@ -58,6 +58,14 @@ void lpqc_backend_start_software(lpqc_context *ctx) {
     ctx->ops_ = &lpqc_portable_ops;
     ctx->backend_number_ = SOFTWARE;
 }
+
+#if !HAS_RINGS
+void lpqc_backend_add_sponge(lpqc_context *ctx) {
+    if (ctx->backend_number_ == ENGINE) {
+        ctx->ops_ = &lpqc_engine_ops;
+    }
+}
+#endif
 
 lpqc_backend lpqc_active_backend(const lpqc_context *ctx) {
     return ctx != NULL && ctx->backend_number_ == ENGINE ? LPQC_BACKEND_ENGINE

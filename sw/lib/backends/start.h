@@ -12,6 +12,10 @@ LPQC_MUST_CHECK lpqc_status lpqc_backend_start(lpqc_context *ctx);
 /* Gives a zeroed context the software back end. With LPQC_ENGINE_ONLY it can only hash. */
 void lpqc_backend_start_software(lpqc_context *ctx);
 
+/* Without HAS_RINGS a context starts with programs alone, and gets the sponge when a call first
+ * needs it. So a verifier that never hashes does not link the sponge's driver. */
+void lpqc_backend_add_sponge(lpqc_context *ctx);
+
 /* The most bytes that any back end takes from the workspace, after the scratch memory. */
 size_t lpqc_backend_workspace_len(const lpqc_ring *ring, uint32_t polys);
 

@@ -1,13 +1,17 @@
 """The builds that leave things out: what they still do, and their code and RAM."""
 
 import ctypes as c
+import hashlib
+import subprocess
 
 import pytest
 from performance.footprint import KEM, SIGNATURE, Build, measure
 
 from litepqc import _catalog
 from litepqc._api.signing import KeyForm
+from litepqc._base import paths
 from litepqc._build import programs
+from litepqc._device import soc_simulator
 from litepqc._measure.cases import benchmark
 from support import library_api, ml_dsa_inputs
 from support.library_api import Status, refusal
@@ -17,6 +21,7 @@ from support.small_build import SMALL_VERIFIER
 from support.tampering import flipped
 
 KIB = 1024
+BOOT_LOADER = paths.ROOT / "tests" / "support" / "soc_programs" / "boot_loader.c"
 SIGNATURES = [item.name for item in _catalog.ALGORITHMS if item.service == "sig"]
 
 
@@ -50,6 +55,15 @@ def test_an_engine_only_build_works_and_links_no_software_arithmetic(name):
 
 def test_a_verifier_on_the_engine_alone_takes_3_kib_of_code():
     assert KIB < measure(SIGNATURE, Build("soc", ("ENGINE_ONLY", "VERIFY_ONLY"))).code <= 3 * KIB
+
+
+def test_a_verifier_on_the_engine_alone_can_still_hash_in_pieces_and_test_itself():
+    flags = Build("soc", ("ENGINE_ONLY", "VERIFY_ONLY")).flags
+    command = soc_simulator.command(programs.firmware([BOOT_LOADER], "soc", flags=flags))
+    done = subprocess.run(command, input="", capture_output=True, text=True, check=True)
+    pk = bytes(i % 256 for i in range(1312))
+    mu = REFERENCES[44].prehash_external_mu(pk, pk[:300])
+    assert done.stdout.split() == [hashlib.shake_256(pk[:300]).hexdigest(64), mu.hex()]
 
 
 @pytest.mark.usefixtures("small_verifier")

@@ -195,6 +195,8 @@ HOT void lpqc_engine_check_norm(lpqc_context *ctx, poly src, uint32_t bound, uin
                         engine_count(ctx), at(ctx, src), carry.factor, carry.offset, carry.bias));
 }
 
+const lpqc_ops lpqc_engine_program_ops = {.call = {.run = lpqc_engine_run, .has_memory = 1}};
+
 #define FOR_RINGS(function) (HAS_RINGS ? (function) : NULL)
 
 const lpqc_ops lpqc_engine_ops = {

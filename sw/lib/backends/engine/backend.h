@@ -8,6 +8,8 @@
 #include "ring/ring.h"
 
 extern const lpqc_ops lpqc_engine_ops;
+/* Those that a call needs if it only runs a program. */
+extern const lpqc_ops lpqc_engine_program_ops;
 
 /* Whether an engine with our interface answers at the configured address. */
 int lpqc_engine_probe(lpqc_context *ctx);
