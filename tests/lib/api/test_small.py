@@ -7,12 +7,14 @@ import pytest
 from litepqc import _catalog
 from litepqc._api.signing import Input
 from litepqc._base.errors import LitePQCError
-from litepqc._catalog.families import small
+from litepqc._build import programs
+from litepqc._catalog.families import SMALL, small
 from litepqc._device.link import Refused
 from litepqc._measure import bench
 from litepqc._measure.cases import benchmark
-from support import ml_dsa_inputs
+from support import m4_tools, ml_dsa_inputs
 from support.library_builds import SANITIZED, M4Build, optimised, run, under_valgrind
+from support.marks import slow_but
 from support.scenarios import COMPARE_RESIDUE, CONTROL, steps_passed
 from support.sig_api import Sig
 from support.small_build import (
@@ -28,6 +30,7 @@ from support.small_build import (
 VARIED = [item for item in _catalog.ALGORITHMS if item.has_small_build]
 PUBLIC_KEY, SECRET_KEY = 3, 4  # lpqc_status
 
+FRAME_OF_THE_WIPE = 32  # lpqc_wipe, memset, and the caller's room for two arguments
 MOST_RAM = {
     "ML-KEM-768": 3584,
     "NewHope1024-CCA": 5120,
@@ -175,6 +178,17 @@ def test_no_secret_stays_in_the_stack_context_or_workspace(build):
     """On the Cortex-M4 the KEMs and signing wipe only as deep as they go."""
     passes(build, SETS[: ML_DSA_44 + 1], COMPARE_RESIDUE)
     assert b"left a secret on the stack" in run(build, SOURCES, COMPARE_RESIDUE | CONTROL).stdout
+
+
+@pytest.mark.parametrize("level", slow_but(["-O2"], ["-O2", "-O1", "-Os", "-O3"]))
+def test_no_frame_of_ml_kem_or_ml_dsa_lies_below_the_wipe_on_the_cortex_m4(level):
+    """A frame there would hold a secret as soon as the compiler chose other registers."""
+    flags = [level] * (level != "-O2")
+    image = programs.firmware([m4_tools.PROGRAMS / "wipe_depth.c"], "m4", dict([SMALL]), flags)
+    done = m4_tools.run(image)
+    unwiped = [*map(int, done.stdout.split())]
+    assert done.returncode == 0 and len(unwiped) == 8
+    assert max(unwiped) <= FRAME_OF_THE_WIPE, unwiped
 
 
 @pytest.mark.slow
