@@ -21,10 +21,11 @@ from litepqc._measure.leakage import tracer
 from litepqc._measure.paper_tables import TABLES
 from litepqc._measure.paper_tables.table import Table
 from litepqc._measure.papers import PAPERS, Paper
-from litepqc._measure.sampler_papers import SamplerPaper
+from litepqc._measure.sampler_papers import FOLLOWS, SamplerPaper
 from performance.reports import report
 
 _KALYNA_TRACES = 1000
+_SAMPLER_ROUNDS = 3
 # Bos et al.'s connections a second for a page of 1 byte, with ECDSA and with RSA.
 _CURVE, _BOS_CURVE_RATES = "P-256", (645.9, 177.4)
 _BOS_RATES = {"BCNS15": (507.5, 164.2), "SecP256r1BCNS15": (362.9, 145.1)}
@@ -82,12 +83,19 @@ def _samplers(paper: SamplerPaper) -> list[str]:
 
     def cells(row: bench.Row) -> list[str]:
         published = paper.published[row["algorithm"]].get(row["operation"])
-        figures = f"{published:,}" if published else "", f"{row['cycles'] / SAMPLES:,.0f}"
-        return [row["algorithm"], row["operation"], *figures]
+        if published and paper.to_cycles:
+            published = round(published * paper.to_cycles)
+        return [
+            *(row["algorithm"], row["operation"], f"{published:,}" if published else ""),
+            *(f"{row['cycles'] / SAMPLES:,.0f}", f"{row['table_bytes']:,}"),
+            FOLLOWS[row.get("time_follows_sample")],
+        ]
 
-    header = ["Gaussian", "Method", "Paper", "Host, cycles a sample"]
-    lines = table(header, map(cells, bench.run_jobs(jobs, reuse=True)), left=2)
-    return [*lines, "", f"The paper's figures are {paper.unit}."]
+    rounds = zip(*(bench.run_jobs(jobs) for _ in range(_SAMPLER_ROUNDS)), strict=True)
+    fastest = (min(rows, key=lambda row: row["cycles"]) for rows in rounds)
+    theirs = "Paper" if paper.to_cycles else "Paper, ms"
+    header = ["Cycles a sample", "Method", theirs, "Host", "Table bytes", "Time follows sample"]
+    return table(header, map(cells, fastest), left=2)
 
 
 def _groups(figure: group_figures.Figure) -> list[str]:

@@ -1,14 +1,17 @@
 """The kernel benchmark, and the papers' tables that are made of it."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
+import write_performance
 
 from litepqc import LitePQCError
 from litepqc._base import paths
 from litepqc._cli.paper_tables import NAMES
 from litepqc._device.device import Device
+from litepqc._measure.group_costs.figures import FIGURES
 from litepqc._measure.kernels import answers, subjects
 from litepqc._measure.paper_tables import TABLES, gerard, of_ring
 from litepqc._measure.paper_tables.figures import Call, Kernel, KhanStep, RandomWords, Within
@@ -128,7 +131,22 @@ def test_each_cell_holds_its_own_figure_beside_the_papers():
 def test_the_command_offers_every_table_and_the_page_gives_its_command():
     page = (paths.ROOT / "docs" / "research" / "papers.md").read_text()
     assert sorted(NAMES) == sorted(TABLES)
-    assert [name for name in (*NAMES, *PAPERS) if f"--paper {name}`" not in page] == []
+    assert {*re.findall(r"--paper ([\w.-]+)", page)} == {*NAMES, *PAPERS, *FIGURES}
+    blocks = re.findall(r"<!-- ([\w.-]+) -->", page)
+    assert sorted(blocks) == sorted([*write_performance.PAPER_TABLES, "bos-3"])
+
+
+def test_a_table_that_fails_does_not_keep_the_others_off_the_page(monkeypatch):
+    def fail():
+        raise LitePQCError("a wrong result")
+
+    published = {}
+    monkeypatch.setattr(write_performance, "publish", published.__setitem__)
+    monkeypatch.setitem(write_performance.PAPER_TABLES, "bos-1", fail)
+    with pytest.raises(LitePQCError, match=r"not rewritten: bos-1$"):
+        write_performance.main(["bos-1", "bindel-9"])
+    assert list(published) == ["bindel-9"]
+    assert "| Peikert-106-BLISS | 3,418 | 3,536 |" in published["bindel-9"]
 
 
 @pytest.mark.parametrize("paper", slow_unless(NAMES, ["bos-1"]))

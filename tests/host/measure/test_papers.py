@@ -176,4 +176,4 @@ def test_the_command_measures_a_papers_algorithms(paper, tmp_path):
 
 def test_a_paper_goes_with_no_algorithm_and_must_be_known():
     assert "name none" in litepqc("bench", "DXL-76", "--paper", "bindel-7", status=2).stderr
-    assert "bindel-9" in litepqc("bench", "--paper", "bindel-8", status=2).stderr
+    assert "bindel-9" in litepqc("bench", "--paper", "bindel-11", status=2).stderr

@@ -7,7 +7,7 @@ from typing import Any
 
 from litepqc._device.targets import TARGETS
 
-_FOLLOWS = {True: "yes", False: "not seen", None: "never"}
+FOLLOWS = {True: "yes", False: "not seen", None: "never"}
 _NOTE = (
     "Cycles include SHAKE256 for the random bits, but not the making of the table. The time that "
     "follows the sample is that of its last trial. Our own samplers take constant time. A method "
@@ -21,6 +21,8 @@ class SamplerPaper:
     published: Mapping[str, Mapping[str, float]]
     """By algorithm and method, the paper's figure."""
     unit: str
+    to_cycles: float | None = None
+    """What turns a figure into cycles a sample, if anything does."""
 
     @property
     def algorithms(self) -> list[str]:
@@ -48,7 +50,7 @@ class SamplerPaper:
             own = [
                 TARGETS[row["target"]].title,
                 f"{round(row['cycles'] / SAMPLES):,}",
-                _FOLLOWS[row.get("time_follows_sample")],
+                FOLLOWS[row.get("time_follows_sample")],
             ]
             paper = self.published[name].get(method)
             facts = [f"{row['table_bytes']:,}", f"{paper:,}" if paper else ""]
@@ -74,11 +76,13 @@ SAMPLER_PAPERS = {
             },
         },
         "milliseconds for 2,048 samples at 3.6 GHz",
+        3.6e6 / 2048,
     ),
     "bos-1-sample": SamplerPaper(
         "Bos et al. (2015), Table 1",
         {"Gaussian-3.19": {"inverse-cdf": 668_000, "own-table-192": 1_042_700}},
         "cycles for 1,024 samples, each from a table of 192 bits",
+        1 / 1024,
     ),
     "khan-15": SamplerPaper(
         "Khan's report (2018), Table 15",
