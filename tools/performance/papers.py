@@ -12,7 +12,7 @@ from litepqc import _catalog
 from litepqc._api import listing
 from litepqc._apps.tls.bench import loads
 from litepqc._apps.tls.site import ECDSA, RSA
-from litepqc._build import cache, library, programs
+from litepqc._build import cache
 from litepqc._measure import bench, kalyna
 from litepqc._measure.cases.samplers import SAMPLES
 from litepqc._measure.group_costs import figures as group_figures
@@ -100,15 +100,9 @@ def _samplers(paper: SamplerPaper) -> list[str]:
 
 def _groups(figure: group_figures.Figure) -> list[str]:
     members = group_figures.SIZES[-1]
-
-    def measure(folder: Path) -> None:
-        (folder / "rows.json").write_text(json.dumps(figure.measure([members], print)))
-
-    built = library.archive(programs.compiler_for("host"))
-    folder = cache.product("groups", cache.digest(str(built), repr(figure)), measure)
     lines = (
         [row["algorithm"], *(f"{row[name] / 1e6:,.0f}" for name in ("paper_cycles", "cycles"))]
-        for row in json.loads((folder / "rows.json").read_text())
+        for row in figure.measure([members], print)
     )
     return table([f"Millions of cycles, {members} members", "Paper", "Host"], lines, left=1)
 

@@ -104,6 +104,6 @@ def draw(outcomes: list[Outcome], path: Path) -> None:
     whole.set(title="All 11 round keys")
     for axes in first, whole:
         axes.set_xlabel("Traces")
-        axes.legend(frameon=False, loc="lower right", fontsize="small")
+        axes.legend(frameon=False, fontsize="small")
     figure.suptitle("Correlation analysis of Kalyna-128/128, on simulated traces")
     figure.savefig(path, dpi=100)

@@ -41,7 +41,14 @@ class Figure(ABC):
     def measure(self, device: Device) -> float: ...
 
     def remembered(self, device: Device) -> float:
-        """Measured only once for the same image and simulator."""
+        """Measured only once for the same image and simulator.
+
+        The host's figure depends on its load, so a later process measures it again.
+        """
+        if device.target.name == "host":
+            if self not in _ON_THE_HOST:
+                _ON_THE_HOST[self] = measured(self, device)
+            return _ON_THE_HOST[self]
         image = images.image(self.family, device.target.build)
         command = device.target.command(image)[0]
         key = build_cache.digest(Path(__file__), image, command, device.target.name, repr(self))
@@ -49,6 +56,9 @@ class Figure(ABC):
             "figure", key, lambda to: (to / "value").write_text(json.dumps(self.measure(device)))
         )
         return float(json.loads((folder / "value").read_text()))
+
+
+_ON_THE_HOST: dict[Figure, float] = {}
 
 
 def _settled(device: Device, run: Callable[[], float]) -> float:
