@@ -49,9 +49,19 @@ def _c_arguments(value: object) -> list[object]:
 
 
 class Context:
-    """An lpqc_context on the engine behind `port`. Its hooks are this object's attributes."""
+    """An lpqc_context on the engine behind `port`. Its hooks are this object's attributes.
 
-    def __init__(self, port: ctypes.Structure, random: Callable[[int], bytes] = os.urandom) -> None:
+    Without `hooks` it has a random source alone. `settings` are further members of lpqc_config.
+    """
+
+    def __init__(
+        self,
+        port: ctypes.Structure,
+        random: Callable[[int], bytes] = os.urandom,
+        *,
+        hooks: bool = True,
+        **settings: int,
+    ) -> None:
         self.random = random
         self.wait: Callable[[], int] = lambda: 0
         self.locks = self.unlocks = 0
@@ -59,6 +69,8 @@ class Context:
         self._memory = ctypes.pointer(API.lpqc_context())
         self._workspace = bytearray(_WORKSPACE_LEN)
         self._config: Any = None
+        given = {"lock": self._lock, "unlock": self._unlock, "wait": lambda _: self.wait()}
+        self._settings: dict[str, object] = {**(given if hooks else {}), **settings}
 
     def _start(self) -> int:
         config = filled(
@@ -67,9 +79,7 @@ class Context:
             workspace_len=len(self._workspace),
             backend=API.LPQC_BACKEND_ENGINE,
             random=self._draw,
-            lock=self._lock,
-            unlock=self._unlock,
-            wait=lambda _: self.wait(),
+            **self._settings,
         )
         status = int(library().lpqc_init(self._memory, ctypes.byref(config)))
         self._config = None if status else config

@@ -18,6 +18,7 @@ TIMING = r"counters_q$|wbm_dat_i$"
 COMMANDS = (
     rf"{TIMING}|u_(queue|sequencer|dispatch)\.|\.(jobs?|queued_word|instruction|attempts|counter)"
     r"(_[ioq])?$|address_[iq]$|wbm_adr_o$"
+    r"|wbs_dat_o$|u_bus_master\.(word|releases(_q)?|u_cursor\.word_o)$|u_scratch\.write_q$"
 )
 STEADY = tuple(op for op in QUEUED if op not in (Opcode.WIPE, Opcode.BALL))
 STEADY_IN_PROGRAMS = (*STEADY, Opcode.COPY, Opcode.SELECT, Opcode.SKIP)

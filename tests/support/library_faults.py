@@ -15,6 +15,7 @@ ML_KEM, ML_DSA = "lib/schemes/standard/test_ml_kem.py", "lib/schemes/standard/te
 ERRORS, SECRETS = "lib/api/test_errors.py", "lib/api/test_secrets.py"
 GADGETS, MASKED = "lib/math/test_gadgets.py", "lib/math/test_masked.py"
 DRIVER = "lib/backends/engine/test_driver.py"
+DRIVER_SIGNATURES = "lib/backends/engine/test_driver_signatures.py"
 
 FAULTS = {
     "decapsulation skips the key's hash": Fault(
@@ -61,15 +62,45 @@ FAULTS = {
     ),
     "the engine is not wiped": Fault(
         "backends/engine/driver.c",
-        "lpqc_port_write(base, REG_COMMAND, OP_WIPE);",
+        "(void)put_wipe(base);",
         "",
-        f"{DRIVER} leaves_nothing",
+        f"{DRIVER_SIGNATURES} leaves_nothing",
+    ),
+    "the engine is not wiped after a digest": Fault(
+        "backends/engine/whole_calls.c",
+        "(void)put_wipe(base);",
+        "",
+        f"{DRIVER} hash_leaves_nothing",
+    ),
+    "a call returns before its program's wipe has ended": Fault(
+        "backends/engine/whole_calls.c",
+        "poll(polls, base, 0);\n        if (is_at_rest(status))",
+        "poll(1, base, 0);\n        if (status != 0)",
+        f"{DRIVER} kem_call_leaves_nothing",
+    ),
+    "a reset in a digest goes unnoticed": Fault(
+        "backends/engine/whole_calls.c",
+        "REG_TAG) != 0 ? LPQC_OK",
+        "REG_TAG) != 99 ? LPQC_OK",
+        f"{DRIVER} any_cycle_of_a_digest",
+    ),
+    "a digest's second line stays in the data cache": Fault(
+        "engine/port.h",
+        "last = first + len - 1;",
+        "last = first;",
+        "lib/backends/engine/test_data_cache.py cached",
+    ),
+    "a program's random bytes stay in the workspace": Fault(
+        "api/programs.c",
+        "    forget(f->random, sizeof f->random);\n",
+        "",
+        f"{DRIVER} workspace",
     ),
     "the call returns before the wipe has ended": Fault(
         "backends/engine/driver.c",
-        "        (void)await(ctx, 0);\n",
-        "",
-        f"{DRIVER} leaves_nothing",
+        "        (void)await(ctx, UNTIL_IDLE);\n    }\n",
+        "    }\n",
+        f"{DRIVER_SIGNATURES} leaves_nothing",
     ),
     "a reset of the engine goes unnoticed": Fault(
         "backends/engine/driver.c",
@@ -79,14 +110,14 @@ FAULTS = {
     ),
     "the driver counts on room that the queue lacks": Fault(
         "backends/engine/driver.c",
-        "free / COMMAND_WORDS - kept;",
-        "free - kept;",
-        f"{ML_DSA} published_answers",
+        "ENGINE_QUEUE_WORDS) - SPARE_WORDS;",
+        "ENGINE_QUEUE_WORDS) + SPARE_WORDS;",
+        f"{DRIVER_SIGNATURES} ends_a_call",
     ),
     "the data cache is not flushed after the engine writes": Fault(
-        "backends/engine/driver.c",
-        "    }\n    port_flush_cache();\n",
-        "    }\n",
+        "backends/engine/whole_calls.c",
+        "port_flush_cache(); /* beside",
+        "/* beside",
         "lib/schemes/standard/test_ml_dsa_programs.py on_the_soc",
     ),
     "a hint may be repeated": Fault(

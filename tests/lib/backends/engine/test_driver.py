@@ -2,10 +2,11 @@
 
 import hashlib
 from functools import cache
+from itertools import product
 from random import Random
 
 import pytest
-from Crypto.Hash import cSHAKE128
+from Crypto.Hash import cSHAKE128, cSHAKE256
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768, ML_KEM_1024
 
 from litepqc._catalog.interface import Register
@@ -96,9 +97,9 @@ def kem_call(context, name, size="512", seed=0, message_seed=0, skew=0):
     return status
 
 
-def attached(shape=DEFAULT):
+def attached(shape=DEFAULT, **settings):
     engine = Engine(shape)
-    return engine, Context(engine.port())
+    return engine, Context(engine.port(), **settings)
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
@@ -108,7 +109,8 @@ def test_ml_kem_matches_kyber_py_on_every_size_of_engine(shape, size):
     engine.controls.wait_percent = 30 * (size == "768")
     for skew, name in enumerate(kem_calls()[1]):
         assert kem_call(context, name, size, skew=skew % 4) == OK
-    assert (engine.controls.strays, context.locks) == (0, 5)
+    assert engine.controls.strays == 0
+    assert context.locks in (5, 6)  # A seed takes two programs.
 
 
 @pytest.mark.parametrize("name", ["sha3_224", "sha3_256", "sha3_384", "sha3_512"])
@@ -123,6 +125,19 @@ def test_digests_match_hashlib(name):
             context.call("lpqc_hash_digest", f"lpqc_{name}", out, copy(message, length % 3)) == OK
         )
         assert out == expected
+
+
+@pytest.mark.parametrize("hooks", [True, False])
+@pytest.mark.parametrize("name", ["128", "256"])
+def test_customised_digests_match_pycryptodome(name, hooks):
+    """The lengths take one, two and three bytes, and some end the prefix exactly at a block."""
+    _, context = attached(hooks=hooks)
+    model = {"128": cSHAKE128, "256": cSHAKE256}[name]
+    for name_len, custom_len in product((0, 4, 31, 32), (0, 1, 31, 32, 125, 129, 157, 161, 8192)):
+        function, custom = b"n" * name_len, Random(custom_len).randbytes(custom_len)
+        arguments = f"lpqc_shake{name}", out := buffer(40), b"message", function, custom
+        assert context.call("lpqc_hash_digest_custom", *arguments) == OK
+        assert out == model._new(b"message", custom, function).read(40)
 
 
 def test_two_hashes_interleave_with_a_kem():
@@ -147,7 +162,7 @@ def test_two_hashes_interleave_with_a_kem():
 
 
 def after(call):
-    engine, context = attached()
+    engine, context = attached(hooks=False)
     assert call(context) == OK
     return engine.state(), engine.controls.cycle
 
@@ -162,6 +177,13 @@ def assert_alike(first, second):
 def test_a_kem_call_leaves_nothing_and_takes_one_time(name):
     """The public key is the same, since the time of sampling its matrix depends on it."""
     assert_alike(lambda c: kem_call(c, name), lambda c: kem_call(c, name, message_seed=1))
+
+
+@pytest.mark.parametrize("name", kem_calls()[1])
+def test_a_kem_call_leaves_nothing_in_the_workspace(name):
+    _, context = attached()
+    assert kem_call(context, name) == OK
+    assert not any(context._workspace)
 
 
 def test_rejection_looks_like_acceptance():
@@ -192,18 +214,23 @@ def test_a_hash_leaves_nothing():
     assert_alike(digest(b"a"), digest(b"b"))
 
 
-def duration(name):
-    return after(lambda context: kem_call(context, name))[1] - Engine().controls.cycle
+# The first runs programs, with hooks and without. The second has none, and queues instructions.
+WAYS = {"programs": (DEFAULT, True), "no hooks": (DEFAULT, False), "queued": (SHAPES[1], True)}
 
 
-@pytest.mark.parametrize("name", ["keygen", "encaps", "decaps"])
 @pytest.mark.parametrize("fault", ["error_at", "reset_at"])
-def test_a_fault_at_any_time_gives_an_error_and_no_output(name, fault):
+@pytest.mark.parametrize(
+    ("way", "name"),
+    [("programs", "keygen"), *product(["no hooks"], ["encaps", "decaps"]), ("queued", "encaps")],
+)
+def test_a_fault_at_any_time_gives_an_error_and_no_output(way, name, fault):
     """A fault before the call has anything to lose, or after its last step, may pass unnoticed."""
-    cycles, failures = duration(name), 0
-    moments = [*range(1, 24), *Random(0).sample(range(cycles), 10), *range(cycles - 12, cycles)]
-    engine, context = attached()
-    for moment in moments:
+    shape, hooks = WAYS[way]
+    engine, context = attached(shape, hooks=hooks)
+    start, failures = engine.controls.cycle, 0
+    assert kem_call(context, name) == OK
+    cycles = engine.controls.cycle - start
+    for moment in (*range(1, 24), *Random(0).sample(range(cycles), 10), *range(cycles - 12, cycles)):
         # The table has to be loaded again, as in the first call.
         engine.write(Register.TAG, 0)
         setattr(engine.controls, fault, engine.controls.cycle + moment)
@@ -216,23 +243,60 @@ def test_a_fault_at_any_time_gives_an_error_and_no_output(name, fault):
     assert failures >= 15
 
 
-@pytest.mark.parametrize("function", ["kem", "hash"])
-def test_a_reset_at_the_start_of_a_call_never_passes_for_a_loaded_table(function):
-    engine, context = attached()
-    for moment in range(1, 16):
-        assert kem_call(context, "keygen") == OK
+@pytest.mark.parametrize("hooks", [True, False])
+def test_a_reset_in_any_cycle_of_a_digest_never_gives_a_wrong_one(hooks):
+    engine, context = attached(hooks=hooks)
+    seen = set()
+    for moment in range(1, 140):
+        engine.wait()
         engine.controls.reset_at = engine.controls.cycle + moment
-        if function == "kem":
-            assert kem_call(context, "keygen") in (OK, ENGINE)
-        else:
-            status = context.call("lpqc_hash_digest", "lpqc_sha3_256", out := buffer(32), b"abc")
-            assert (status, out) in [(OK, hashlib.sha3_256(b"abc").digest()), (ENGINE, bytes(32))]
+        status = context.call("lpqc_hash_digest", "lpqc_sha3_256", out := buffer(32), b"abc")
+        engine.controls.reset_at = 0
+        seen.add((status, bytes(out)))
+    assert seen == {(OK, hashlib.sha3_256(b"abc").digest()), (ENGINE, bytes(32))}
+
+
+def test_a_reset_at_the_start_of_a_call_never_passes_for_a_loaded_table():
+    engine, context = attached(SHAPES[1])
+    for moment in range(1, 16):
+        assert kem_call(context, "encaps") == OK
+        engine.controls.reset_at = engine.controls.cycle + moment
+        assert kem_call(context, "encaps") in (OK, ENGINE)
+
+
+@pytest.mark.parametrize("hooks", [True, False])
+def test_a_call_clears_what_another_driver_left(hooks):
+    engine, context = attached(hooks=hooks)
+    engine.write(Register.INSTRUCTION, 63)
+    assert engine.wait()["error"]
+    assert kem_call(context, "decaps") == OK
+
+
+@pytest.mark.parametrize("shape", [DEFAULT, SHAPES[1]], ids=str)
+def test_a_wait_hook_can_sleep_until_the_interrupt(shape):
+    engine, context = attached(shape, interrupt=1)
+    sleeps = []
+
+    def sleep():
+        start = engine.controls.cycle
+        while not engine.controls.irq:
+            engine.run(1)
+            if engine.controls.cycle > start + 50_000:
+                return 1
+        sleeps.append(engine.controls.cycle - start)
+        return 0
+
+    context.wait = sleep
+    assert kem_call(context, "encaps") == OK
+    assert len(sleeps) < 5 and max(sleeps) > 1000
+    engine.run(4)
+    assert not engine.controls.irq
 
 
 @pytest.mark.parametrize("name", ["keygen", "decaps"])
 def test_a_wait_hook_can_end_a_hung_call(name):
     engine, context = attached()
-    for moment in 1, 500, 3000:
+    for moment in 1, 500, 1500:
         engine.controls.hang_at = engine.controls.cycle + moment
         context.wait = lambda: engine.controls.cycle > engine.controls.hang_at + 5000
         assert kem_call(context, name) == TIMEOUT

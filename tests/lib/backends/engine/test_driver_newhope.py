@@ -99,8 +99,12 @@ def test_a_fault_gives_an_error_and_zeros_and_the_next_call_works(name, fault):
     """EngineContext.call checks the outputs."""
     kem, (_, _, sk, _, ct, secret) = NewHope(name, DEFAULT), known(name)
     controls = kem.context.engine.controls
-    for delay in 700, 6000, 11000:
-        setattr(controls, fault, controls.cycle + delay)
+    assert kem.decaps(ct, sk) == secret  # and loads the table
+    start = controls.cycle
+    assert kem.decaps(ct, sk) == secret
+    cycles = controls.cycle - start
+    for share in 0.05, 0.4, 0.8:
+        setattr(controls, fault, controls.cycle + int(share * cycles))
         with pytest.raises(CallError, match="ENGINE"):
             kem.decaps(ct, sk)
         setattr(controls, fault, 0)

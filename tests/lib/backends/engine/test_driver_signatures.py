@@ -51,7 +51,7 @@ def test_a_call_leaves_nothing_of_its_key(symbol, operation):
 
 @pytest.mark.parametrize("fault", ["error_at", "reset_at"])
 @pytest.mark.parametrize("operation", OPERATIONS)
-@pytest.mark.parametrize("symbol", ["qtesla_i", "qtesla_i_pot", BLISS])
+@pytest.mark.parametrize("symbol", ["ml_dsa_44", "qtesla_i", "qtesla_i_pot", BLISS])
 def test_a_fault_ends_a_call_with_zeros(symbol, operation, fault):
     """EngineContext.call checks the outputs."""
     scheme, expected = on_engine(symbol, Shape()), OPERATIONS[operation](Sig(symbol), *key(symbol))

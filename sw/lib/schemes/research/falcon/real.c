@@ -38,6 +38,12 @@ INLINE real packed(real sign, uint32_t e, uint64_t m) {
     return (sign & REAL_SIGN) | (joined(place, up) + (m >> 11));
 }
 
+/* __ARM_FEATURE_CLZ would not do: Clang sets it for the Cortex-M23, and calls a helper there. */
+#if defined(__GNUC__) && (defined(__thumb2__) || defined(__x86_64__))
+INLINE uint32_t leading_zeros(uint32_t x) {
+    return (uint32_t)__builtin_clz(x | 1);
+}
+#else
 /* Moves x up by `count` bits if they are all zero, and returns by how many. */
 INLINE uint32_t skip_zeros(uint32_t *x, uint32_t count) {
     const uint32_t skipped = count & mask_of(is_less(*x, 1U << (32 - count)));
@@ -45,18 +51,14 @@ INLINE uint32_t skip_zeros(uint32_t *x, uint32_t count) {
     return skipped;
 }
 
-/* __ARM_FEATURE_CLZ would not do: Clang sets it for the Cortex-M23, and calls a helper there. */
 INLINE uint32_t leading_zeros(uint32_t x) {
-#if defined(__GNUC__) && (defined(__thumb2__) || defined(__x86_64__))
-    return (uint32_t)__builtin_clz(x | 1);
-#else
     uint32_t zeros = skip_zeros(&x, 16);
     zeros += skip_zeros(&x, 8);
     zeros += skip_zeros(&x, 4);
     zeros += skip_zeros(&x, 2);
     return zeros + skip_zeros(&x, 1);
-#endif
 }
+#endif
 
 /* packed, for any m. */
 INLINE real normalised(real sign, uint32_t e, uint64_t m) {
