@@ -216,10 +216,14 @@ def test_the_engine_gives_the_same_results_and_keeps_nothing():
 
 
 @pytest.mark.parametrize("fault", ["error_at", "reset_at"])
-@pytest.mark.parametrize("delay", [500, 20_000])
-def test_a_fault_of_the_engine_ends_every_loop(fault, delay):
+@pytest.mark.parametrize("share", [0.03, 0.7, 0.93])
+def test_a_fault_of_the_engine_ends_every_loop(fault, share):
+    """It comes after this share of a signature's time on the engine. A key takes longer."""
     scheme = on_engine("falcon_512", Shape())
     controls = scheme.context.engine.controls
+    start = controls.cycle
+    scheme.sign(MESSAGE, keys()[1])
+    delay = round(share * (controls.cycle - start))
     for call, *inputs in (scheme.keygen_from_seed, SEED), (scheme.sign, MESSAGE, keys()[1]):
         setattr(controls, fault, controls.cycle + delay)
         assert refusal(call, *inputs) == Status.ENGINE
