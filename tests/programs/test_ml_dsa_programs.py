@@ -34,7 +34,7 @@ def test_keys_match_dilithium_py(dsa):
 
 
 def test_a_signature_of_a_message_matches_dilithium_py(dsa):
-    signed = dsa.call("sign", sk=dsa.sk, rnd=dsa.rnd, message=dsa.message)
+    signed = dsa.call("sign", sk=dsa.sk, rnd=dsa.rnd, message_0=dsa.message)
     assert (signed.result, signed.signature) == (Result.DONE, dsa.signature)
     assert signed.attempts > 1
 
@@ -54,7 +54,7 @@ def test_a_key_with_any_polynomial_out_of_range_signs_nothing(dsa):
 
 
 def verdict(dsa, signature, message):
-    return dsa.call("verify", pk=dsa.pk, signature=bytes(signature), message=message).result
+    return dsa.call("verify", pk=dsa.pk, signature=bytes(signature), message_0=message).result
 
 
 def test_a_signature_holds_for_its_message_alone(dsa):

@@ -75,7 +75,7 @@ def on_a_small_engine(name, coefficients, **given):
 
 def test_signing_fits_a_quarter_of_the_memory_by_making_the_matrix_again():
     _, sk = ML_DSA_44.key_derive(bytes(range(32)))
-    signed = on_a_small_engine("ML-DSA-44 sign", 4096, sk=sk, rnd=bytes(32), message=b"a")
+    signed = on_a_small_engine("ML-DSA-44 sign", 4096, sk=sk, rnd=bytes(32), message_0=b"a")
     assert signed.attempts > 1 and signed.signature == ML_DSA_44._sign_internal(sk, b"a", bytes(32))
 
 

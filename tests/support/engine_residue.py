@@ -17,7 +17,7 @@ TIMING = r"counters_q$|wbm_dat_i$"
 # Where public rejections also change the number of commands, the last commands differ.
 COMMANDS = (
     rf"{TIMING}|u_(queue|sequencer|dispatch)\.|\.(jobs?|queued_word|instruction|attempts|counter)"
-    r"(_[ioq])?$|address_[iq]$|wbm_adr_o$"
+    r"(_[ioq])?$|address_[iq]$|wbm_(adr|cti)_o$"
     r"|wbs_dat_o$|u_bus_master\.(word|releases(_q)?|u_cursor\.word_o)$|u_scratch\.write_q$"
 )
 STEADY = tuple(op for op in QUEUED if op not in (Opcode.WIPE, Opcode.BALL))

@@ -29,7 +29,8 @@ def _call(twin, number, arguments, given):
 
 
 def call_built_in(name, **given):
-    return _call(Twin(Shape(), bytearray()), *CATALOG[name].values(), given)
+    program = CATALOG[name]
+    return _call(Twin(Shape(), bytearray()), program["number"], program["arguments"], given)
 
 
 def call_compiled(compiled, shape=None, **given):

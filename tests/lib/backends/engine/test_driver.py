@@ -135,7 +135,7 @@ def test_customised_digests_match_pycryptodome(name, hooks):
     model = {"128": cSHAKE128, "256": cSHAKE256}[name]
     for name_len, custom_len in product((0, 4, 31, 32), (0, 1, 31, 32, 125, 129, 157, 161, 8192)):
         function, custom = b"n" * name_len, Random(custom_len).randbytes(custom_len)
-        arguments = f"lpqc_shake{name}", out := buffer(40), b"message", function, custom
+        arguments = f"lpqc_shake{name}", (out := buffer(40)), b"message", function, custom
         assert context.call("lpqc_hash_digest_custom", *arguments) == OK
         assert out == model._new(b"message", custom, function).read(40)
 
@@ -230,7 +230,11 @@ def test_a_fault_at_any_time_gives_an_error_and_no_output(way, name, fault):
     start, failures = engine.controls.cycle, 0
     assert kem_call(context, name) == OK
     cycles = engine.controls.cycle - start
-    for moment in (*range(1, 24), *Random(0).sample(range(cycles), 10), *range(cycles - 12, cycles)):
+    for moment in (
+        *range(1, 24),
+        *Random(0).sample(range(cycles), 10),
+        *range(cycles - 12, cycles),
+    ):
         # The table has to be loaded again, as in the first call.
         engine.write(Register.TAG, 0)
         setattr(engine.controls, fault, engine.controls.cycle + moment)
