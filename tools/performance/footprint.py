@@ -19,7 +19,6 @@ PROBE = Path(__file__).with_suffix(".c")
 KEM, SIGNATURE = "ML-KEM-768", "ML-DSA-65"
 DRAWN = bytes(range(32))
 """What the probe's random source gives."""
-ENGINE_WORKSPACE = 1024
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def source(name: str, build: Build) -> str:
     on_engine = {"ENGINE", "ENGINE_ONLY"} & {*build.options}
     macros = {
         "ALGORITHM": algorithm.symbol,
-        "WORKSPACE(operation)": ENGINE_WORKSPACE if on_engine else in_software,
+        "WORKSPACE(operation)": "LPQC_BUILT_IN_WORKSPACE_LEN" if on_engine else in_software,
         "MOST_WORKSPACE": f"LPQC_{scheme}_WORKSPACE_LEN",
         "SECRET_KEY": algorithm.sizes["secret_key"],
     }

@@ -6,6 +6,7 @@
 #include "api/blank.h"
 #include "api/call.h"
 #include "base/words.h"
+#include "litepqc/program.h"
 
 #define RANDOM_LEN ((size_t)32)
 
@@ -16,6 +17,8 @@ typedef struct {
     word header;       /* the first two bytes of M' */
     uint8_t expanded[];
 } frame;
+
+_Static_assert(sizeof(frame) + sizeof(word) == LPQC_BUILT_IN_WORKSPACE_LEN, "at any alignment");
 
 /* On success the context is busy, and *f has `extra` bytes behind it. */
 INLINE lpqc_status open_call(lpqc_context *ctx, frame **f, size_t extra) {

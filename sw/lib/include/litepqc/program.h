@@ -1,4 +1,4 @@
-/* Running a program of your own on the engine. See docs/guides/own-scheme.md. */
+/* Running programs on the engine. For one of your own, see docs/guides/own-scheme.md. */
 #ifndef LITEPQC_PROGRAM_H
 #define LITEPQC_PROGRAM_H
 
@@ -7,6 +7,10 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* Enough for an operation of ML-KEM or ML-DSA that the engine runs as a built-in program, unless it
+ * takes a seed in place of a secret key. */
+#define LPQC_BUILT_IN_WORKSPACE_LEN 84
 
 #define LPQC_PROGRAM_ARGUMENTS 8
 
