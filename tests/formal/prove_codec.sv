@@ -45,7 +45,7 @@ module prove_codec
       end
       if (dut.busy.encoder) begin
         lemma_rows :
-        assert (fits(source_q, 32768) && fetched >= 32'(source_q.first) << GranuleBits &&
+        assert (source_q.used && fits(source_q, 32768) && fetched >= 32'(source_q.first) << GranuleBits &&
                 fetched + 32'(dut.u_datapath.u_encoder.rows_left_q) * 2 * Lanes == 32'(source_q.limit) << GranuleBits);
       end
     end

@@ -99,7 +99,7 @@ module prove_dispatch
 
         lemma_hazards : assert ((hazards & ~awaits) == 0);
         lemma_one_unit :
-        assert ($onehot0({needs.decoder, needs.encoder, needs.lanes}) &&
+        assert (2'(needs.decoder) + 2'(needs.encoder) + 2'(needs.lanes) <= 1 &&
                 (dut.u_dispatch.purpose == ForUnits || needs == 0) &&
                 (dut.u_dispatch.purpose != ForWipe || dut.u_dispatch.barrier));
         lemma_footprint :

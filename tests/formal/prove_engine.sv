@@ -18,7 +18,7 @@ module prove_engine #(
     input logic [31:0] wbm_dat_i,
     input logic        wbm_ack_i,
     input logic        wbm_err_i,
-    input logic [ 9:0] watch_i
+    input logic [13:0] watch_i
 );
   logic irq_o, wbs_ack_o, wbm_cyc_o, wbm_stb_o, wbm_we_o;
   logic [31:0] wbs_dat_o, wbm_dat_o;
@@ -49,7 +49,7 @@ module prove_engine #(
   prove_commands u_commands (.*);
   prove_sequencer u_sequencer (.*);
   prove_units u_units (.*);
-  prove_dispatch #(Coefficients, Twiddles) u_dispatch (.*);
+  prove_dispatch #(Coefficients, Twiddles) u_dispatch (.watch_i(watch_i[9:0]), .*);
   prove_arguments u_arguments (.*);
   prove_master u_master (.*);
   prove_streams u_streams (.*);

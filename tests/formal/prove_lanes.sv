@@ -1,4 +1,5 @@
 // Polynomial memory is read and written only inside the operands of the job that asks.
+// For writes, that is shown for one address of the banks, which may be any.
 module prove_lanes
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
@@ -8,10 +9,12 @@ module prove_lanes
     parameter int Lanes        = 8,
     parameter int Coefficients = 16384
 ) (
-    input logic clk_i,
-    input logic on
+    input logic        clk_i,
+    input logic        on,
+    input logic [13:0] watch_i
 );
   localparam int LaneBits = $clog2(Lanes);
+  typedef logic [$clog2(Coefficients / (2 * Lanes))-1:0] address_t;
 
   typedef struct packed {
     stride_t stride;
@@ -23,7 +26,8 @@ module prove_lanes
   lanes_state_e state;
   step_t issued;
   result_t [11:0] steps;
-  granules_t written_q;
+  address_t watched_q;
+  logic in_destination, may_write_q;
   logic transform, first_pass, two_passes;
   logic [4:0] passes, stride, top, remaining;
   index_t row;
@@ -40,9 +44,11 @@ module prove_lanes
   assign top = 5'(dut.u_datapath.u_ntt_core.u_stepper.top_stride);
   assign remaining = dut.u_datapath.u_ntt_core.u_stepper.wait_q;
   assign row = dut.u_datapath.u_ntt_core.u_stepper.row_q;
+  assign in_destination = covers(destination(job), 32'(watched_q) * 2 * Lanes);
 
   always_ff @(posedge clk_i) begin
-    written_q <= dut.u_datapath.store ? decoded(u_codec.decoder_q) : destination(job);
+    if (!on) watched_q <= address_t'(watch_i);
+    may_write_q <= dut.u_datapath.store ? covers(decoded(u_codec.decoder_q), 32'(watched_q) * 2 * Lanes) : in_destination;
     if (dut.start.lanes) started_q <= dut.jobs.lanes;
   end
 
@@ -60,9 +66,9 @@ module prove_lanes
   always_comb begin
     for (int stage = 0; stage < 12; stage++) begin
       automatic logic in_time = state inside {Run, Gap} || (state == Drain && stage + int'(remaining) >= 11);
-      automatic logic in_place = !destination(job).used ||
-          has_rows(destination(job), steps[stage].write_row, steps[stage].stride);
-      on_course[stage] = !steps[stage].write || (in_time && in_place);
+      automatic index_t first = steps[stage].write_row, second = first | row_distance(steps[stage].stride, Lanes);
+      automatic logic writes = !job.test && (watched_q == address_t'(first >> 1) || watched_q == address_t'(second >> 1));
+      on_course[stage] = !steps[stage].write || (in_time && (in_destination || !writes));
     end
   end
 
@@ -76,8 +82,8 @@ module prove_lanes
       if (dut.u_datapath.u_ntt_core.u_memory.write_q && !dut.u_datapath.u_ntt_core.u_memory.swept_q &&
           !dut.u_datapath.u_ntt_core.u_memory.sweeping_q) begin
         writes_stay_in_the_destination :
-        assert (covers(written_q, 32'(dut.u_datapath.u_ntt_core.u_memory.write_address_q[0]) * 2 * Lanes) &&
-                covers(written_q, 32'(dut.u_datapath.u_ntt_core.u_memory.write_address_q[1]) * 2 * Lanes));
+        assert (may_write_q || (dut.u_datapath.u_ntt_core.u_memory.write_address_q[0] != watched_q &&
+                                dut.u_datapath.u_ntt_core.u_memory.write_address_q[1] != watched_q));
       end
       if (reads_q && issued.read) begin
         reads_stay_in_the_operands : assert (may_read(issued.read_row, issued.stride));

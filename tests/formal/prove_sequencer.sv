@@ -41,6 +41,7 @@ module prove_sequencer
 
       lemma_age : assert (age inside {0, 1, 3, 7} && state <= Wipe);
       lemma_awaits : assert (age != 7 || (dut.u_dispatch.needs_q & ~dut.u_dispatch.awaits_q) == 0);
+      lemma_no_unit : assert (age != 7 || dut.u_dispatch.purpose == ForUnits || dut.u_dispatch.awaits_q == 0);
       lemma_checked : assert (age != 7 || dut.u_dispatch.claim.well_formed || dut.u_dispatch.error != 0);
       lemma_ending : assert (!(state inside {Ending, Wipe} && dut.instruction_valid) && (state != Wipe || age == 0));
       if (state == Wipe) begin

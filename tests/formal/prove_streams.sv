@@ -9,10 +9,11 @@ module prove_streams
 );
   localparam int Word = $bits(word_beat_t), Wide = $bits(wide_beat_t);
   port_state_e inlet, outlet;
-  logic bus_reads, bus_writes, scratch_reads;
+  logic bus_reads, bus_writes, scratch_reads, staged;
 
   assign inlet = port_state_e'(dut.u_datapath.u_inlet.state_q);
   assign outlet = port_state_e'(dut.u_datapath.u_outlet.state_q);
+  assign staged = dut.u_datapath.u_inlet.staged_q;
   assign bus_reads = dut.u_datapath.u_bus_master.open_q && dut.u_datapath.u_bus_master.streaming;
   assign bus_writes = dut.u_datapath.u_bus_master.open_q && !dut.u_datapath.u_bus_master.reading;
   assign scratch_reads = dut.u_datapath.u_scratch.open_q || dut.u_datapath.scratch_valid;
@@ -25,6 +26,7 @@ module prove_streams
   prove_beats #(Wide) u_inlet_beats (
       .on,
       .state(inlet),
+      .closed(inlet == Empty && !staged),
       .beats(dut.u_datapath.u_inlet.u_fifo.beats_q),
       .read (dut.u_datapath.u_inlet.u_fifo.read_q),
       .write(dut.u_datapath.u_inlet.u_fifo.write_q),
@@ -35,6 +37,7 @@ module prove_streams
   prove_beats #(Word) u_outlet_beats (
       .on,
       .state(outlet),
+      .closed(outlet == Empty),
       .beats(dut.u_datapath.u_outlet.u_fifo.beats_q),
       .read (dut.u_datapath.u_outlet.u_fifo.read_q),
       .write(dut.u_datapath.u_outlet.u_fifo.write_q),
@@ -51,6 +54,9 @@ module prove_streams
       end
       if (bus_writes) the_outlet_feeds_the_bus : assert (dut.u_datapath.outlet_sink == Bus && outlet != PortIdle);
 
+      if (staged) lemma_staged : assert (inlet > Open && dut.u_datapath.u_inlet.beat_q.last == (inlet == Empty));
+      lemma_filters :
+      assert (outlet == Move || !(dut.u_datapath.u_outlet.busy != 0 || dut.u_datapath.u_outlet.filtered_valid_q));
       lemma_reply : assert (bus_reads || !dut.u_datapath.u_bus_master.got_q);
       lemma_request :
       assert (!dut.u_datapath.u_bus_master.request_q || !dut.u_datapath.u_bus_master.reading ||

@@ -26,10 +26,13 @@ module prove_units
       if (cleared_q) begin
         a_wipe_stops_every_unit : assert (dut.wiping && working == 0);
       end else begin
-        busy_rises_with_a_start : assert ((dut.busy & ~was_busy_q) == started_q);
+        busy_rises_only_with_a_start : assert ((dut.busy & ~was_busy_q & ~started_q) == 0);
+        // The squeezer's job is for its listener to cancel, at any time.
+        a_start_is_taken : assert ((started_q & ~dut.busy & ~units_t'{squeezer: 1'b1, default: '0}) == 0);
       end
       nothing_runs_beside_a_wipe : assert (!dut.wiping || working == 0);
 
+      lemma_wiping : assert (dut.wiping || !dut.u_datapath.lanes_wiping);
       lemma_flush :
       assert ((!dut.busy.lanes || flushing == dut.u_datapath.lanes_wiping) &&
               (flushing || !(dut.u_datapath.u_ntt_core.memory_wiping || dut.u_datapath.u_ntt_core.table_wiping)));

@@ -18,9 +18,10 @@ HERE = Path(__file__).parent
 # What is cut out of a proof may take any value in any cycle. So every proof holds for any words in
 # the queue and in a program, and for any data.
 WORDS = ["queued", "queued_first", "queued_word", "u_sequencer.program_word", "u_sequencer.length"]
-DATAPATH = ["busy", "wiping", "raise_flags", "datapath_error"]
+ALWAYS = [*WORDS, "raise_flags", "working"]
+DATAPATH = ["busy", "wiping", "unfilled", "datapath_error"]
 DISPATCH = ["start", "jobs", "wipe"]
-DATA = ["u_decoder.beyond_q", "u_decoder.level", "u_sponge.block", "fetch_data", "outlet_flags"]
+DATA = ["u_decoder.beyond_q", "u_decoder.level", "u_sponge.block", "fetch_data"]
 DATA = [f"u_datapath.{name}" for name in DATA]
 # The depth of the induction, the parts that it relies on, and what else is cut out.
 PARTS = {
@@ -33,7 +34,7 @@ PARTS = {
     "streams": (1, ["sequencer", "units", "dispatch"], DATA),
     "bus": (1, ["sequencer", "units", "dispatch", "streams"], DATA),
     "codec": (1, ["sequencer", "units", "dispatch"], DATA),
-    "lanes": (2, ["sequencer", "units", "dispatch", "codec"], DATA),
+    "lanes": (1, ["sequencer", "units", "dispatch", "codec"], ["jobs", *DATA]),
 }
 OF_EACH_LANE_COUNT = ["units", "codec", "lanes"]
 
@@ -54,10 +55,11 @@ def prove_part(folder, part, rtl, lanes=8):
     assert {*assumed} <= {*list(PARTS)[: list(PARTS).index(part)]}
     script = [
         f"select -assert-min 1 t:$check c:u_{part}.* %i",
-        *(f"cutpoint w:dut.{name}" for name in (*WORDS, *free)),
+        *(f"cutpoint w:dut.{name}" for name in (*ALWAYS, *free)),
+        "cutpoint t:$memrd* r:MEMID=*u_datapath* %i",
         *(f"chformal -assert2assume c:u_{other}.*" for other in assumed),
         *(f"chformal -remove c:u_{other}.*" for other in sorted(PARTS.keys() - {part, *assumed})),
-        "prep; memory_map",  # Induction would take a ROM's contents for free.
+        "opt_clean; prep; select -assert-none t:$mem_v2 r:SIZE>64 %i; memory_map",
     ]
     proofs = [HERE / f"prove_{name}.sv" for name in ("pkg", "beats", "handshake", *PARTS, "engine")]
     prove(folder, f"prove_engine -GLanes={lanes}", depth, [*rtl, *proofs], script)
@@ -67,7 +69,7 @@ def prove_queue(folder, rtl):
     prove(folder, "prove_queue", 2, [*rtl, HERE / "prove_queue.sv"], solver="z3")
 
 
-@pytest.mark.parametrize("part", sampled(["commands", "sequencer", "arguments", "bus"], PARTS))
+@pytest.mark.parametrize("part", sampled(["commands", "sequencer", "master", "bus"], PARTS))
 def test_each_part_of_the_engine_is_proved(part, tmp_path):
     prove_part(tmp_path, part, paths.rtl_sources())
 
@@ -96,12 +98,19 @@ def test_the_modular_sums_are_proved(tmp_path):
         ("sequencer", "sequencer", "attempts_o >= job_i.limit", "attempts_o > job_i.limit"),
         ("sequencer", "sequencer", "{Drain, ErrProgram, 3'd0}", "{Queue, ErrProgram, 3'd0}"),
         ("units", "datapath", "scratch_wiping || lanes_wiping", "scratch_wiping"),
-        pytest.param("dispatch", "dispatch", "| write_after_read", "", marks=pytest.mark.sample),
+        ("dispatch", "dispatch", "| write_after_read", ""),
         ("dispatch", "checker", "<= 13'(Coefficients", "<= 1 + 13'(Coefficients"),
-        ("arguments", "checker", "end_q > 33'(room_q)", "32'(end_q) > room_q"),
+        pytest.param(
+            "arguments",
+            "checker",
+            "end_q > 33'(room_q)",
+            "32'(end_q) > room_q",
+            marks=pytest.mark.sample,
+        ),
         ("master", "bus_master", "{first, ends ? stop : 3'd4}", "{first, 3'd4}"),
         ("streams", "scratch", "(!read_valid_o || read_ready_i)", "1"),
         ("bus", "bus_master", "first == 0 && whole_next", "!ends"),
+        ("bus", "bus_master", "acknowledged && releases_q", "1'b0"),
         ("bus", "inlet", "<= Depth - 3", "<= Depth - 1"),
         ("codec", "decoder", "groups_q >= wanted", "groups_q == wanted"),
         ("lanes", "stepper", "row_of(job_i.count) - 1", "row_of(job_i.count) + 1"),
