@@ -68,27 +68,31 @@ def _contents(cell: Cell) -> str:
 
 def _block_ram(cell: Cell) -> Cell:
     settings, pins = cell["parameters"], cell["connections"]
-    width = int(settings["DATA_WIDTH_A"], 2)
+    # A ROM has only one port, which may be either.
+    reader = "A" if pins["CEB"] == ["0"] else "B"
+    width = int(settings[f"DATA_WIDTH_{reader}"], 2)
     for name, value in _RAM_MODES.items():
         _require(settings[name] == value, cell, f"{name} is {settings[name]}")
-    _require(int(settings["DATA_WIDTH_B"], 2) == width, cell, "its ports differ in width")
-    _require_low(cell, "WEB", "RSTB", *(f"CS{port}{bit}" for port in "AB" for bit in range(3)))
-    _require(pins["CLKA"] == pins["CLKB"], cell, "its ports have different clocks")
-    # Only a width of 36 uses both ports' data pins. Port A's own reads are not modelled, and
-    # nothing drives those outputs otherwise.
+    selects = (f"CS{port}{bit}" for port in "AB" for bit in range(3))
+    _require_low(cell, f"WE{reader}", f"RST{reader}", *selects)
+    if reader == "B" and pins["CEA"] != ["0"]:
+        _require(int(settings["DATA_WIDTH_A"], 2) == width, cell, "its ports differ in width")
+        _require(pins["CLKA"] == pins["CLKB"], cell, "its ports have different clocks")
+    # Only a width of 36 uses both ports' data pins. The reads of a port that writes are not
+    # modelled, and nothing drives those outputs otherwise.
     return {
         "type": "ecp5_block_ram",
         "parameters": {"Width": width, "Contents": _contents(cell)},
         "connections": {
-            "clk_i": pins["CLKA"],
+            "clk_i": pins[f"CLK{reader}"],
             "cea_i": pins["CEA"],
             "wea_i": pins["WEA"],
             "ada_i": _bus(cell, "ADA", 14),
             "di_i": _bus(cell, "DIA", 18) + _bus(cell, "DIB", 18),
-            "ceb_i": pins["CEB"],
-            "adb_i": _bus(cell, "ADB", 14),
+            "ceb_i": pins[f"CE{reader}"],
+            "adb_i": _bus(cell, f"AD{reader}", 14),
             "do_o": (_bus(cell, "DOA", 18) if width == 36 else [])
-            + _bus(cell, "DOB", min(width, 18)),
+            + _bus(cell, f"DO{reader}", min(width, 18)),
         },
     }
 

@@ -11,8 +11,9 @@ module ecp5_multiplier (
   assign product_o = {{18{a_signed_i & a_i[17]}}, a_i} * {{18{b_signed_i & b_i[17]}}, b_i};
 endmodule
 
-// DP16KD that writes on port A and reads on port B. A read of the word that is being written gives
-// rubbish, as the result is undefined. Unless it is given contents, it starts with arbitrary ones.
+// DP16KD that writes on one port, if at all, and reads on the other. A read of the word that is being
+// written gives rubbish, as the result is undefined. Unless it is given contents, it starts with
+// arbitrary ones.
 module ecp5_block_ram #(
     parameter int                 Width    = 18,  // 1, 2, 4, 9, 18 or 36
     parameter logic [18*1024-1:0] Contents = 0
