@@ -22,7 +22,11 @@ def slow_bus(shape):
 
 @pytest.mark.parametrize(
     ("shape", "size"),
-    [(DEFAULT, 512), (DEFAULT, 768), (DEFAULT, 1024), (SHAPES[0], 768), (SHAPES[1], 1024)],
+    [
+        *((DEFAULT, size) for size in (512, 768, 1024)),
+        pytest.param(SHAPES[0], 512, marks=pytest.mark.slow),
+        pytest.param(SHAPES[1], 1024, marks=pytest.mark.slow),
+    ],
     ids=str,
 )
 def test_ml_kem_matches_kyber_py_on_a_slow_bus(shape, size):

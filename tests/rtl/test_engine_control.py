@@ -245,6 +245,13 @@ def test_each_counter_counts_its_own_unit():
     ],
 )
 def test_a_bad_parameter_stops_elaboration(name, value):
-    lint = ["verilator", "--lint-only", "--top-module", "litepqc", f"-G{name}={value}"]
+    lint = [
+        "verilator",
+        "--lint-only",
+        "--top-module",
+        "litepqc",
+        "-GPrograms=0",
+        f"-G{name}={value}",
+    ]
     with pytest.raises(LitePQCError, match=f"{name} must be"):
         toolchain.run([*lint, *paths.rtl_sources()], "Elaborating")

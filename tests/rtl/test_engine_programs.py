@@ -1,27 +1,17 @@
 """The sequencer: how programs start and end, and what they and the CPU may do meanwhile."""
 
-from contextlib import suppress
 from random import Random
 
 import pytest
 
 from litepqc._catalog.instructions import encode
-from litepqc._catalog.interface import (
-    ARGUMENTS,
-    LOADED,
-    SCRATCH,
-    SCRATCH_BYTES,
-    Error,
-    Opcode,
-    Register,
-)
+from litepqc._catalog.interface import LOADED, SCRATCH, Error, Opcode, Register
 from litepqc_sim._twin import Twin
-from litepqc_sim._twin_errors import UndefinedError
 from support.engine_residue import holds_no_data
-from support.lockstep import Lockstep, control, describe, differences, load
-from support.random_commands import DEFAULT, SHAPES, SMALL, ring
-from support.random_mishaps import REFUSALS, SETUP
-from support.random_programs import at, near_the_limits
+from support.lockstep import Lockstep, control, differences, load
+from support.random_commands import DEFAULT, EACH_SIZE, SMALL, ring
+from support.random_mishaps import PROGRAM_REFUSALS, SETUP, refusals_in_programs
+from support.random_programs import at
 
 RUN, STOP = encode(Opcode.RUN, number=LOADED), encode(Opcode.STOP, result=7)
 BYTES = {"bits": 8, "stride": 8, "count": 8}
@@ -168,7 +158,7 @@ def test_the_program_memory_takes_as_many_words_as_it_says_and_no_more(shape):
     assert lockstep.engine.wait()["result"] == 7
 
 
-@pytest.mark.parametrize("shape", [*SHAPES, SMALL], ids=str)
+@pytest.mark.parametrize("shape", EACH_SIZE, ids=str)
 def test_a_program_that_is_left_out_or_does_not_fit_is_refused(shape):
     engine, present = Lockstep(shape).engine, Twin(shape, bytearray()).programs
     assert engine.read(Register.PROGRAMS) == present
@@ -183,21 +173,4 @@ def test_a_program_that_is_left_out_or_does_not_fit_is_refused(shape):
 
 @pytest.mark.parametrize("shape", [DEFAULT, SMALL], ids=str)
 def test_the_engine_refuses_in_a_program_what_the_twin_refuses(shape):
-    lockstep, rng, seen = Lockstep(shape), Random(0), set()
-    engine, twin = lockstep.engine, Twin(shape, bytearray(1024))
-    refusals = {*REFUSALS, Error.ARGUMENT, Error.PROGRAM}
-    for _ in range(1500):
-        lengths = [rng.choice((0, 1, 64, 200, 257)) for _ in range(ARGUMENTS)]
-        rooms = [(at(i), lengths[i]) for i in rng.sample(range(ARGUMENTS), 2)]
-        words = near_the_limits(rng, shape, 3329, rooms + 3 * [(SCRATCH, SCRATCH_BYTES)]) + STOP
-        places = list(enumerate(lengths))
-        lockstep.launch(words, places)
-        error = engine.wait()["error"]
-        control(engine, clear_error=1)
-        twin.loaded, twin.error = words, Error.NONE
-        with suppress(UndefinedError):
-            twin.run(LOADED, places)
-        assert error == twin.error or not {error, twin.error} & refusals, describe(words)
-        assert engine.controls.strays == 0, describe(words)
-        seen.add(error)
-    assert seen >= {Error.NONE, *refusals}
+    assert refusals_in_programs(Lockstep(shape)) >= {Error.NONE, *PROGRAM_REFUSALS}

@@ -6,7 +6,16 @@ import pytest
 
 from litepqc._catalog.interface import OPERANDS, Error, Opcode
 from support.lockstep import Lockstep
-from support.random_commands import DEFAULT, LARGEST, MODULI, QUEUED, SHAPES, SMALL, moduli_for
+from support.random_commands import (
+    DEFAULT,
+    EACH_SIZE,
+    LARGEST,
+    MODULI,
+    QUEUED,
+    SHAPES,
+    SMALL,
+    moduli_for,
+)
 from support.random_mishaps import REFUSALS, Storm
 from support.random_programs import Program
 
@@ -17,7 +26,7 @@ def never_set(seen, opcodes):
     return {each for each in wanted if not seen[each]}
 
 
-@pytest.mark.parametrize("shape", [*SHAPES, SMALL], ids=str)
+@pytest.mark.parametrize("shape", EACH_SIZE, ids=str)
 def test_random_commands_match_the_twin(shape):
     seen = Counter()
     for seed, q in enumerate(moduli_for(shape)):
@@ -25,7 +34,7 @@ def test_random_commands_match_the_twin(shape):
     assert never_set(seen, QUEUED) == {(Opcode.ABSORB, "whole"), (Opcode.ABSORB, "counted")}
 
 
-@pytest.mark.parametrize("shape", [*SHAPES, SMALL], ids=str)
+@pytest.mark.parametrize("shape", EACH_SIZE, ids=str)
 def test_random_programs_match_the_twin(shape):
     seen = Counter()
     for seed, q in enumerate(moduli_for(shape)):
@@ -49,7 +58,7 @@ def test_random_work_matches_the_twin_among_mishaps(shape):
     assert [kind for kind in kinds if not seen[kind]] == []
 
 
-@pytest.mark.parametrize("shape", [*SHAPES, SMALL], ids=str)
+@pytest.mark.parametrize("shape", EACH_SIZE, ids=str)
 def test_every_transform_size_matches_the_twin(shape):
     """Whole and incomplete transforms from several roots, up to the largest that fits."""
     lockstep = Lockstep(shape)

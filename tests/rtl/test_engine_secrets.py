@@ -8,27 +8,26 @@ from random import Random
 
 import pytest
 
-from litepqc._catalog.instructions import encode
-from litepqc._catalog.interface import SCRATCH, Opcode, Register
-from litepqc_sim._twin_datapath import pack_fields
+from litepqc._catalog.interface import Register
 from support.engine_residue import (
     STEADY_IN_PROGRAMS,
-    TIMING,
     UNSTEADY,
-    beyond,
     holds_no_data,
-    left_by_program,
+    left_by_balls_and_hints,
+    left_by_steady_program,
     left_by_wipe,
     started,
+    times_of_pack,
+    times_of_select,
 )
 from support.lockstep import Lockstep, control, differences
-from support.random_commands import DEFAULT, SHAPES, SMALL
+from support.random_commands import DEFAULT, EACH_SIZE, SMALL
 from support.random_mishaps import CLEARED
 
 UNITS = "keccak gearbox decoder encoder bus_master inlet outlet butterfly memory.gen_bank"
 
 
-@pytest.mark.parametrize("shape", [*SHAPES, SMALL], ids=str)
+@pytest.mark.parametrize("shape", EACH_SIZE, ids=str)
 def test_neither_the_time_nor_what_wipe_leaves_depends_on_the_data(shape):
     exposed = set()
     for seed in range(40 if shape == DEFAULT else 12):
@@ -42,32 +41,21 @@ def test_neither_the_time_nor_what_wipe_leaves_depends_on_the_data(shape):
 @pytest.mark.parametrize("shape", [DEFAULT, SMALL], ids=str)
 def test_neither_the_time_of_a_program_nor_what_it_leaves_depends_on_the_data(shape):
     for seed in range(20):
-        assert left_by_program(shape, seed, STEADY_IN_PROGRAMS) == set(), f"seed {seed}"
+        assert left_by_steady_program(shape, seed) == set(), f"seed {seed}"
 
 
 def test_balls_and_hints_leave_nothing_but_their_time():
-    for seed in range(0, 20, 2):
-        assert beyond(TIMING, left_by_program(DEFAULT, seed, UNSTEADY)) == set(), f"seed {seed}"
+    for seed in range(10):
+        assert left_by_balls_and_hints(DEFAULT, seed) == set(), f"seed {seed}"
 
 
 @pytest.mark.parametrize(("maps", "most"), [(4, 80), (6, 55), (8, 75), (1, 255), (8, 1)])
 def test_pack_takes_the_same_time_for_all_maps(maps, most):
-    length, rng, times = 32 * maps, Random(most), set()
-    words = encode(Opcode.COPY, length=length, target=SCRATCH)
-    words += encode(Opcode.STOP, mask=8)
-    words += encode(Opcode.PACK, maps=maps, most=most, address=SCRATCH, target=SCRATCH + 257)
-    bits = range(8 * length)
-    scattered = (rng.sample(bits, count) for count in (1, most // 2, most, most + 1))
-    for ones in [], bits, bits[:most], bits[-most:], bits[-most - 1 :], bits[7::8], *scattered:
-        lockstep = Lockstep(DEFAULT)
-        lockstep.memory[:length] = pack_fields([i in ones for i in bits], 1)
-        lockstep.launch(words + encode(Opcode.STOP, result=1), [(0, length)])
-        lockstep.engine.write(Register.INTERRUPT, 1)
-        while not lockstep.engine.controls.irq:
-            lockstep.engine.run(1)
-        times.add(lockstep.engine.controls.cycle)
-        assert lockstep.engine.status()["result"] == 1
-    assert len(times) == 1
+    assert len(times_of_pack(DEFAULT, maps, most)) == 1
+
+
+def test_select_takes_the_same_time_whenever_its_flag_is_raised():
+    assert len(times_of_select(DEFAULT)) == 1
 
 
 @pytest.mark.parametrize(("shape", "how"), [(DEFAULT, "zeroize"), (SMALL, "reset")], ids=str)

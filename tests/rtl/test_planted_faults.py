@@ -1,91 +1,159 @@
-"""The benches can fail: each of these edits to a copy of the RTL must be noticed."""
+"""The benches and the checks of the whole engine can fail: each must notice the faults below it."""
 
 import pytest
 
 from litepqc import LitePQCError
 from litepqc_sim import _cocotb
-from support.engine_residue import left_by_wipe
+from support import engine_residue
 from support.lockstep import Lockstep
 from support.random_commands import SMALL
-from support.random_mishaps import Storm
-from support.rtl_faults import planted
+from support.random_mishaps import Storm, refusals_in_programs
+from support.rtl_faults import SWITCH, Fault, switched
 
-slow, sample = pytest.mark.slow, pytest.mark.sample
+NO_UNIT = "units_t'(0)"
 
 
-@pytest.mark.parametrize(
-    ("unit", "right", "wrong"),
-    [
-        ("gearbox", "|level_d[5:0]", "|level_d[5:1]"),
-        pytest.param("queue", "push_i && free_o != 0", "push_i", marks=[slow, sample]),
-        pytest.param("sponge", "walk_byte_i != 0", "1", marks=slow),
-        pytest.param("butterfly", "(x[0] ?", "(x[1] ?", marks=slow),
-        pytest.param("decoder", ">= job_i.bound", "> job_i.bound", marks=slow),
-        pytest.param("encoder", "active_i && room_i", "active_i", marks=slow),
-        pytest.param("bus_master", "reply_sel_q[i] && ", "", marks=slow),
-        pytest.param("ntt_core", "advance && busy_o", "busy_o", marks=slow),
+def commands(rtl):
+    for seed, granules in enumerate((4, 16)):
+        Lockstep(SMALL, seed, rtl).soak(seed, 12289, 60, granules=granules)
+
+
+def programs(rtl):
+    Lockstep(SMALL, rtl=rtl).soak_programs(range(200), 3329)
+
+
+def bad_programs(rtl):
+    refusals_in_programs(Lockstep(SMALL, rtl=rtl))
+    Lockstep(SMALL, rtl=rtl).soak_programs(range(120), 3329, length=4, spoilt=True)
+
+
+def storm(rtl):
+    Storm(Lockstep(SMALL, rtl=rtl), seed=0).run(45)
+
+
+def wipe(rtl):
+    for seed in range(12):
+        assert engine_residue.left_by_wipe(SMALL, seed, rtl)[1] == set()
+
+
+def wipe_of_programs(rtl):
+    for seed in range(20):
+        assert engine_residue.left_by_steady_program(SMALL, seed, rtl) == set()
+        assert engine_residue.left_by_balls_and_hints(SMALL, seed, rtl) == set()
+
+
+def time_of_pack(rtl):
+    assert len(engine_residue.times_of_pack(SMALL, 4, 80, rtl)) == 1
+
+
+def time_of_select(rtl):
+    assert len(engine_residue.times_of_select(SMALL, rtl)) == 1
+
+
+# The key is a check of the whole engine, or the unit whose bench is run.
+NOTICED = {
+    commands: [
+        Fault("dispatch", "| `read_after_write` |", NO_UNIT),
+        Fault("dispatch", "| `write_after_read` |", NO_UNIT),
+        Fault("dispatch", "| `write_after_write` |", NO_UNIT),
+        Fault("dispatch", "| `table_in_use`;", NO_UNIT),
+        Fault("sponge", "buffering_q} <= {`rate_q`, 1'b1}", "5'd21"),
+        Fault("sponge", "left_q[7:0] >= `8'(8 * MostRateLanes)`", "8'd128"),
+        Fault("ball", "valid_i && `data_i <= i_q`", "data_i < i_q"),
+        Fault("ball", "moving_q <= `j_q != i_q`", "1'b1"),
     ],
+    programs: [
+        Fault("dispatch", "`overlap(footprint.scratch_read, outlet_writes_q)`", "1'b0"),
+        Fault("sequencer", "`attempts_o >= job_i.limit`", "attempts_o > job_i.limit"),
+        Fault("sequencer", "counter_o + `16'(job_i.step)`", "16'd1"),
+        Fault("sequencer", "lower_flags_o <= `job_i.mask`", "4'd0"),
+        Fault("planner", "barrier_o <= `opcode` inside", "opcode == OpStop ? OpRing : opcode"),
+        Fault("hint_packer", "bits_q != 0 && `full`;", "1'b0"),
+        Fault("hint_unpacker", "`data_o >> position_q[2:0] != 0`", "data_o >> position_q[2:0] > 1"),
+        Fault("hint_unpacker", "{`position_q != 0`, 1'b0}", "1'b0"),
+        Fault("hint_unpacker", "&at_q && `owed`", "1'b0"),
+    ],
+    bad_programs: [
+        Fault("checker", "end_q > `33'(room_q)`", "33'(room_q) + 33'd1"),
+        Fault("checker", "<= `12'(ScratchBytes)`", "12'(ScratchBytes + 1)"),
+        Fault("checker", "<= `13'(Coefficients / Granule)`", "13'(Coefficients / Granule + 1)"),
+        Fault("checker", "`!(reads_bus && writes_bus)`", "1'b1"),
+        Fault("sequencer", "`next_q >= 16'(length)`", "next_q > 16'(length)"),
+    ],
+    storm: [
+        Fault("dispatch", "age_q[2] && `!halted_i` &&", "1'b1"),
+        Fault("registers", "write_q && `whole_q`;", "1'b1"),
+        Fault("sequencer", "wipe_o = state_q == Drain && `idle_i`", "idle_i && !halted_i"),
+        Fault("sequencer", ".forget_i(`rst_i` ||", "1'b0"),
+    ],
+    wipe: [
+        Fault("decoder", "if (`clear_i`) begin\n      {bits_q", "1'b0"),
+        Fault("poly_memory", "if (`dirty_q == 0`)", "dirty_q <= 1"),
+        Fault("sponge", "if (`restart_q`) buffer_q", "restart_q && absorber_busy_o"),
+        Fault("bus_master", "acknowledged && `releases_q`", "releases_q || wbm_dat_i[0]"),
+    ],
+    wipe_of_programs: [
+        Fault("scratch", "`write_q > dirty_q`", "write_q > dirty_q + 1"),
+        Fault("ball", "<= `sweeping` ? '0", "state_q == Erase"),
+        Fault("hint_packer", "if (start_i || `clear_i`) {bits_q", "1'b0"),
+    ],
+    time_of_pack: [Fault("hint_packer", "if (`full`) state_q", "full || count_q == 0")],
+    time_of_select: [
+        Fault("dispatch", "(`!barrier` ||", "!barrier || claim.selects && flags_i != 0"),
+    ],
+    "queue": [Fault("queue", "push_i && `free_o != 0`", "1'b1")],
+    "sponge": [Fault("keccak", "`walk_byte_i != 0`", "1'b1")],
+    "outlet": [Fault("outlet", "if (`room`) filtered_valid_q", "1'b1")],
+    "bus_master": [Fault("bus_master", "`selected[i]` && reply_q[8*i+:8] != 8'h00", "1'b1")],
+    "butterfly": [Fault("butterfly", "(`x[0]` ?", "x[1]")],
+    "decoder": [Fault("decoder", "`field_q[i] >= job_q.bound`", "field_q[i] > job_q.bound")],
+    "encoder": [Fault("encoder", "(!fill_q[5] || `ready_i`)", "1'b1")],
+    "ntt_core": [Fault("ntt_core", "`advance` && busy_o;", "1'b1")],
+}
+FAULTS = [fault for faults in NOTICED.values() for fault in faults]
+CHECKS = [check for check in NOTICED if callable(check)]
+BENCHES = [unit for unit in NOTICED if unit not in CHECKS]
+SAMPLED = {commands: 4, programs: 6, bad_programs: 0, wipe: 2, time_of_select: 0}
+
+
+@pytest.fixture(scope="module")
+def rtl(tmp_path_factory):
+    return switched(tmp_path_factory.mktemp("rtl"), FAULTS)
+
+
+def case(check, i, fault):
+    marks = [pytest.mark.sample] * (SAMPLED.get(check) == i)
+    return pytest.param(check, fault, marks=marks, id=f"{check.__name__}, {fault}")
+
+
+def test_every_fault_has_its_place_in_the_rtl(rtl):
+    assert sum(path.read_text().count("litepqc_pkg::fault") for path in rtl) == len(FAULTS)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("check", CHECKS)
+def test_a_check_passes_while_no_fault_acts(check, rtl, monkeypatch):
+    monkeypatch.setenv(SWITCH, "-1")
+    check(rtl)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("check", "fault"),
+    [case(check, *each) for check in CHECKS for each in enumerate(NOTICED[check])],
 )
-def test_a_unit_bench_notices_a_planted_fault(unit, right, wrong, tmp_path):
-    rtl = planted(tmp_path, unit, right, wrong)
+def test_a_check_notices_a_planted_fault(check, fault, rtl, monkeypatch):
+    monkeypatch.setenv(SWITCH, str(FAULTS.index(fault)))
+    with pytest.raises((AssertionError, TimeoutError)):
+        check(rtl)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("unit", BENCHES)
+def test_a_bench_notices_a_planted_fault(unit, rtl, monkeypatch, tmp_path):
+    (fault,) = NOTICED[unit]
+    monkeypatch.setenv(SWITCH, str(FAULTS.index(fault)))
+    small = {"Lanes": 1, "Width": 14} if unit in ("decoder", "encoder", "ntt_core") else {}
     with pytest.raises(LitePQCError, match=r"simulation of .* failed"):
-        _cocotb.run(f"bench_{unit}", f"litepqc_{unit}", tmp_path, rtl=rtl)
-
-
-@slow
-@pytest.mark.parametrize(
-    ("unit", "right", "wrong"),
-    [
-        ("dispatch", "(conflict_q && stream_busy_i)", "0"),
-        pytest.param("dispatch", "(conflict_q && lanes_busy_i)", "0", marks=sample),
-        ("checker", "c.tabled && (decode || multiply)", "c.tabled"),
-        ("decoder", "Width < 32 ? Width + 1 : 32", "Width"),
-    ],
-)
-def test_random_commands_notice_a_planted_fault(unit, right, wrong, tmp_path):
-    rtl = planted(tmp_path, unit, right, wrong)
-    with pytest.raises(AssertionError, match="memory differs"):
-        for seed in range(4):
-            Lockstep(SMALL, seed, rtl).soak(seed, 12289, 40)
-
-
-@slow
-@pytest.mark.parametrize(
-    ("unit", "right", "wrong"),
-    [
-        ("dispatch", "(i == 0 || stream_writes_q)", "i == 0"),
-        ("dispatch", "(i == 0 || spans[0].used)", "i == 0"),
-        ("dispatch", "age_q[2] && !halted_i &&", "age_q[2] &&"),
-        ("stream", "job_i.length >> 7 == 0", "job_i.length >> 8 == 0"),
-        ("registers", "{tag_q, interrupt_q, error_q,", "{tag_q, error_q,"),
-        ("registers", "write_q && whole_q;", "write_q;"),
-    ],
-)
-def test_a_storm_notices_a_planted_fault(unit, right, wrong, tmp_path):
-    rtl = planted(tmp_path, unit, right, wrong)
-    with pytest.raises(AssertionError):
-        Storm(Lockstep(SMALL, rtl=rtl), seed=0).run(60)
-
-
-@slow
-def test_the_timing_check_notices_a_planted_fault(tmp_path):
-    rtl = planted(
-        tmp_path, "bus_master", "acknowledged && &wbm_adr_o[2:0]", "acknowledged && wbm_dat_i[0]"
-    )
-    with pytest.raises(AssertionError, match="the time depends on the data"):
-        for seed in range(20):
-            left_by_wipe(SMALL, seed, rtl)
-
-
-@pytest.mark.parametrize(
-    ("unit", "right", "wrong", "left"),
-    [
-        ("encoder", "{next_q, row_q} <= '0", "row_q <= '0", "u_encoder.next_q"),
-        pytest.param(
-            "poly_memory", "if (dirty_q == 0)", "if (dirty_q <= 1)", "words_q", marks=slow
-        ),
-    ],
-)
-def test_the_wipe_check_notices_a_planted_fault(unit, right, wrong, left, tmp_path):
-    rtl = planted(tmp_path, unit, right, wrong)
-    assert any(name.endswith(left) for s in range(20) for name in left_by_wipe(SMALL, s, rtl)[1])
+        _cocotb.run(f"bench_{unit}", f"litepqc_{unit}", tmp_path, parameters=small, rtl=rtl)
+    assert "AssertionError" in (tmp_path / "results.xml").read_text()

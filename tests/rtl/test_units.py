@@ -4,8 +4,9 @@ import pytest
 
 from litepqc_sim import _cocotb, _exchange
 
-# The whole engine runs every lane count, so here the rest of the sweep is slow.
-CODEC = [(8, 32, []), (1, 14, []), (2, 24, pytest.mark.slow), (4, 32, pytest.mark.slow)]
+# Each size costs a build, and the whole engine runs the default one, so here that is slow too.
+SLOW = pytest.mark.slow
+CODEC = [(1, 14, []), (2, 24, SLOW), (4, 32, SLOW), (8, 32, SLOW)]
 SMALL_MEMORY = {"Coefficients": 1024, "Twiddles": 512}
 
 
@@ -20,7 +21,7 @@ RUNS = [
     run("outlet", {}),
     run("bus_master", {}),
     run("butterfly", {"Width": 32}),
-    run("butterfly", {"Width": 14}),
+    run("butterfly", {"Width": 14}, SLOW),
     *(
         run(unit, {"Lanes": lanes, "Width": width, **more}, marks)
         for unit, more in [("decoder", {}), ("encoder", {}), ("ntt_core", SMALL_MEMORY)]

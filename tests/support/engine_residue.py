@@ -4,7 +4,8 @@ import re
 from random import Random
 
 from litepqc._catalog.instructions import decode, encode
-from litepqc._catalog.interface import Opcode
+from litepqc._catalog.interface import SCRATCH, Opcode, Register
+from litepqc_sim._twin_datapath import pack_fields
 from support.lockstep import Lockstep, control, differences, instructions
 from support.random_commands import QUEUED, moduli_for
 
@@ -13,7 +14,8 @@ DATA_STORES = (
     r"|u_ball\.coefficients_q)$"
 )
 # Another key has another matrix, which takes another time to sample.
-TIMING = r"counters_q$|wbm_dat_i$"
+# The ball's counter goes once round from the start of each wipe, which may end sooner.
+TIMING = r"counters_q$|wbm_dat_i$|u_ball\.(at_q|address)$"
 # Where public rejections also change the number of commands, the last commands differ.
 COMMANDS = (
     rf"{TIMING}|u_(queue|sequencer|dispatch)\.|\.(jobs?|queued_word|instruction|attempts|counter)"
@@ -81,6 +83,52 @@ def left_by_program(shape, seed, opcodes, rtl=()):
     for engine in engines:
         engine.wait(poll_cycles=0)
     return differences(*(engine.state() for engine in engines))
+
+
+def left_by_steady_program(shape, seed, rtl=()):
+    return left_by_program(shape, seed, STEADY_IN_PROGRAMS, rtl)
+
+
+def left_by_balls_and_hints(shape, seed, rtl=()):
+    """What differs besides the time. An even seed has a bus that never waits."""
+    return beyond(TIMING, left_by_program(shape, 2 * seed, UNSTEADY, rtl))
+
+
+def times_of(words, inputs, shape, rtl):
+    """The cycles at which a program ends, on each of these values of its one argument."""
+    times = set()
+    for data in inputs:
+        lockstep = Lockstep(shape, rtl=rtl)
+        lockstep.memory[: len(data)] = data
+        lockstep.launch(words + encode(Opcode.STOP, result=1), [(0, len(data))])
+        lockstep.engine.write(Register.INTERRUPT, 1)
+        while not lockstep.engine.controls.irq:
+            assert lockstep.engine.controls.cycle < 100_000
+            lockstep.engine.run(1)
+        times.add(lockstep.engine.controls.cycle)
+        assert lockstep.engine.status()["result"] == 1
+    return times
+
+
+def times_of_pack(shape, maps, most, rtl=()):
+    length, rng = 32 * maps, Random(most)
+    words = encode(Opcode.COPY, length=length, target=SCRATCH)
+    words += encode(Opcode.STOP, mask=8)
+    words += encode(Opcode.PACK, maps=maps, most=most, address=SCRATCH, target=SCRATCH + 257)
+    bits = range(8 * length)
+    scattered = (rng.sample(bits, count) for count in (1, most // 2, most, most + 1))
+    cases = [], bits, bits[:most], bits[-most:], bits[-most - 1 :], bits[7::8], *scattered
+    maps = (pack_fields([i in ones for i in bits], 1) for ones in cases)
+    return times_of(words, maps, shape, rtl)
+
+
+def times_of_select(shape, rtl=()):
+    """With a flag that a comparison raises early, late or not at all, as in implicit rejection."""
+    words = encode(Opcode.ENCODE, count=8, bits=8, compare=1)
+    words += encode(
+        Opcode.SELECT, address=SCRATCH, other=SCRATCH + 32, length=32, target=SCRATCH + 64
+    )
+    return times_of(words, (bytes(256), b"\1" + bytes(255), bytes(255) + b"\1"), shape, rtl)
 
 
 def beyond(pattern, names):

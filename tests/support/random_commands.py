@@ -16,6 +16,7 @@ from litepqc_sim._twin import Twin
 from litepqc_sim._twin_bus import Bus
 from litepqc_sim._twin_datapath import RATES, R, pack_fields
 from litepqc_sim._twin_errors import RefusedError, UndefinedError
+from support.marks import slow_but
 
 MODULI = (3329, 12289, 8380417, 856145921, 2147493889)
 DEFAULT = Shape()
@@ -27,6 +28,7 @@ SHAPES = (
     Shape(4, 24, 8192, 1024, programs=0x3FFFD, program_words=512),
     DEFAULT,
 )
+EACH_SIZE = slow_but([DEFAULT, SMALL], [*SHAPES, SMALL])  # Each costs a build.
 LARGEST = Shape(8, 32, 32768, 16384, program_words=16384)
 QUEUED = tuple(op for op in Opcode if op not in {*PROGRAM_ONLY, *QUEUE_ONLY, Opcode.RING})
 LANE_OPCODES = (Opcode.NTT, Opcode.MULTIPLY, Opcode.SCALE, Opcode.ADD, Opcode.ROUND, Opcode.TEST)

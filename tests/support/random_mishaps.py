@@ -11,6 +11,8 @@ from litepqc._catalog.interface import (
     ID,
     LOADED,
     QUEUE_WORDS,
+    SCRATCH,
+    SCRATCH_BYTES,
     Error,
     Opcode,
     Register,
@@ -21,9 +23,10 @@ from litepqc_sim._twin_errors import UndefinedError
 from support.engine_residue import holds_no_data
 from support.lockstep import WAITS, control, describe, zeroize
 from support.random_commands import MEMORY_BYTES, extreme, moduli_for, ring
-from support.random_programs import near_the_limits
+from support.random_programs import at, near_the_limits
 
 REFUSALS = (Error.OPCODE, Error.OPERAND, Error.RANGE)
+PROGRAM_REFUSALS = (*REFUSALS, Error.ARGUMENT, Error.PROGRAM)
 COUNTERS = (Register.BUSY_SPONGE, Register.BUSY_CODEC, Register.BUSY_LANES, Register.BUSY_BUS)
 CLEARED = (Register.FLAGS, Register.INTERRUPT, Register.TAG, Register.ATTEMPTS, *COUNTERS)
 SETUP = (Register.PROGRAM, *range(Register.ADDRESS, Register.LENGTH + ARGUMENTS))
@@ -31,6 +34,29 @@ WRITABLE = (
     *(Register.CONTROL, Register.INTERRUPT, Register.TAG, Register.INSTRUCTION, Register.OPERAND),
     *SETUP,
 )
+
+
+def refusals_in_programs(lockstep):
+    """Run programs of one instruction that may be bad, and return the errors that occurred."""
+    engine, rng, seen = lockstep.engine, Random(0), set()
+    twin = Twin(engine.shape, bytearray(1024))
+    for _ in range(1500):
+        lengths = [rng.choice((0, 1, 64, 200, 257)) for _ in range(ARGUMENTS)]
+        rooms = [(at(i), lengths[i]) for i in rng.sample(range(ARGUMENTS), 2)]
+        words = near_the_limits(rng, engine.shape, 3329, rooms + 3 * [(SCRATCH, SCRATCH_BYTES)])
+        words += encode(Opcode.STOP, result=7)
+        places = list(enumerate(lengths))
+        lockstep.launch(words, places)
+        error = engine.wait()["error"]
+        control(engine, clear_error=1)
+        twin.loaded, twin.error = words, Error.NONE
+        with suppress(UndefinedError):
+            twin.run(LOADED, places)
+        # The other errors depend on data, which these instructions leave undefined.
+        assert error == twin.error or not {error, twin.error} & {*PROGRAM_REFUSALS}, describe(words)
+        assert engine.controls.strays == 0, describe(words)
+        seen.add(error)
+    return seen
 
 
 class Storm:

@@ -126,6 +126,12 @@ class Program(Commands):
 
     def stop(self):
         mask = self.rng.randrange(1, 16) & ~(self.twin.flags if self.rng.random() < 0.8 else 0)
+        if self.rng.random() < 0.15:  # on a flag that is still on its way
+            flag = self.rng.randrange(4)
+            mask = (
+                self.emit(Opcode.TEST, a=self.residues(self.first, 1), count=1, bias=1, flag=flag)
+                << flag
+            )
         if mask:
             self.note(encode(Opcode.STOP, mask=mask, result=self.rng.randrange(16)))
 

@@ -22,11 +22,11 @@ async def cleared(dut):
 
 async def passed(unit, data, source=ACROSS, **job):
     """The bytes that come out, and whether a flag was raised or the bytes ran out."""
-    skip, stall = unit.random.randrange(4), unit.random.choice((0, 0.6))
+    skip, stall = unit.random.randrange(4), unit.random.choice((0, 0.6, 0.95))
     await unit.pulse("start", job=packed("outlet_job_t", source=source, skip=skip, **job))
     left, beats, failed, offered = pieces(data, unit.random.randrange(8), 8), [], 0, None
     while unit.busy:
-        if offered is None and left and not unit.chance(stall):
+        if offered is None and left and not unit.chance(min(stall, 0.6)):
             offered = beat(left[0][1], left[0][0], 8, unit.random, last=len(left) == 1)
         ready = not unit.chance(stall)
         await unit.settle(wide_valid=offered is not None, wide_beat=offered or 0, ready=ready)
@@ -34,7 +34,7 @@ async def passed(unit, data, source=ACROSS, **job):
             beats.append(opened(unit.beat, 4))
         if unit.sponge_cancel:
             left, offered = [], None
-        elif offered is not None and (unit.sponge_ready if source == SPONGE else unit.inlet_ready):
+        elif offered is not None and unit.wide_ready:
             left, offered = left[1:], None
         await unit.tick()
         failed |= unit.flags | unit.short
@@ -75,7 +75,8 @@ async def hints_match_dilithium_py(dut):
         listed, too_many = await passed(unit, pack_fields(bits, 1), filter=PACK, **job)
         assert too_many == (spare < 0)
         if not too_many:
-            assert [bit for (row,) in peer._unpack_h(listed)._data for bit in row.coeffs] == bits
+            maps = peer._unpack_h(listed)
+            assert [bit for i in range(peer.k) for bit in maps[i, 0].coeffs] == bits
             turned = listed[peer.omega :] + listed[: peer.omega]
             assert await passed(unit, turned, filter=UNPACK, **job) == (pack_fields(bits, 1), False)
             repeated = turned[: peer.k] + turned[peer.k : peer.k + 1] * 2 + turned[peer.k + 2 :]
