@@ -38,7 +38,9 @@ module ecp5_block_ram #(
   // Words of fewer than nine bits leave out the top bit of each byte.
   if (Contents != 0) begin : gen_contents
     logic [18*1024-1:0] contents = Contents;
-    initial foreach (words_q[i]) words_q[i] = contents[i*Width+(Width<9?i*Width/8 : 0)+:Width];
+    initial begin
+      for (int i = 0; i < 1 << (14 - Unused); i++) words_q[i] = contents[i*Width+(Width<9?i*Width/8 : 0)+:Width];
+    end
   end
 
   assign mask = Width < 18 ? '1 : {{9{ada_i[3]}}, {9{ada_i[2]}}, {9{ada_i[1]}}, {9{ada_i[0]}}};
