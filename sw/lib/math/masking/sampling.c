@@ -51,6 +51,7 @@ static void select_row(const masker *m, word *row, const word *chosen, const lpq
                        uint32_t index) {
     /* The table ends with the widest rows, which are those of the first thresholds. */
     const uint32_t *group = table->rows;
+    const size_t pitch = mask_pitch(m);
     uint32_t width = 1, later = table->largest;
     for (;; width++) {
         const uint32_t pairs = table->limbs[width - 1].pairs;
@@ -64,10 +65,12 @@ static void select_row(const masker *m, word *row, const word *chosen, const lpq
     index -= later;
     const uint32_t *limb = group + (index & ~1U) * width + (index & 1);
     for (uint32_t i = 0; i < width; i++, limb += 2) {
-        for (uint32_t j = 0; j < bit_length(table->limbs[i].mask); j++, row += mask_pitch(m)) {
-            if (*limb >> j & 1) {
+        for (uint32_t left = table->limbs[i].mask, bits = *limb; left != 0;
+             left >>= 1, bits >>= 1) {
+            if (bits & 1) {
                 lpqc_mask_xor(m, row, row, chosen);
             }
+            row += pitch;
         }
     }
 }
