@@ -154,9 +154,12 @@ def _row(job: Job, step: Callable[[Job], None]) -> Row:
         # The engine keeps its twiddles after the first call, and the host its pages. Simulated
         # software has nothing to keep but at most 4 KiB of cache, and no time to spare.
         depth = _FIRST_STACK_DEPTH
-        if job.target in ("soc", "host") or job.port:
-            depth = checked(link, job, job.cases[-1], depth).depth
         roles: dict[str | None, list[Run]] = {case.role: [] for case in job.cases}
+        if job.target in ("soc", "host") or job.port:
+            opening = checked(link, job, job.cases[0], depth)
+            depth = opening.depth
+            if job.budget is not None and opening.cycles > max(job.budget, SLOW_CYCLES):
+                roles[opening.case.role].append(opening)  # The twiddles are nothing beside this.
         for case in job.cases:
             if not _has_enough(job, roles[case.role]):
                 roles[case.role].append(checked(link, job, case, depth))
