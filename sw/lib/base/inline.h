@@ -32,8 +32,8 @@
 #define HOT
 #endif
 
-/* For the way from a public function to a program or a digest. It runs once, from a cold cache, so
- * its usual case must be one straight line. At -Os, GCC would scatter that among the rare ones. */
+/* For code that the engine waits for and that runs from a cold cache, such as the way to a program.
+ * Its usual case must be one straight line. At -Os, GCC would scatter that among the rare ones. */
 #if defined(LPQC_ENGINE) && defined(__OPTIMIZE_SIZE__) && !defined(__clang__) && !LPQC_VERIFY_ONLY
 #define STRAIGHT __attribute__((hot, optimize("O2")))
 #else

@@ -1,6 +1,7 @@
 #include "ring/view.h"
 
-uint32_t lpqc_view_open(lpqc_context *ctx, ring_view *view, uint32_t n, uint32_t modulus) {
+/* At -Os the ring would be copied by a call, which takes as long as the rest. */
+STRAIGHT uint32_t lpqc_view_open(lpqc_context *ctx, ring_view *view, uint32_t n, uint32_t modulus) {
     view->whole = ctx->ring_;
     view->polys = ctx->polys_;
     view->piece = *ctx->ring_;

@@ -76,15 +76,19 @@ void *memset(void *destination, int value, size_t length) {
         while (misalignment(to) != 0) {
             *to++ = (uint8_t)value;
         }
-        const uint8_t *const stop = to + ((size_t)(end - to) & ~(BLOCK - 1));
-        if ((size_t)(end - to) >= BLOCK) {
+        const uint8_t *const stop = to + ((size_t)(end - to) & ~(2 * BLOCK - 1));
+        if (to != stop) {
             /* At -Os a `for` would take two jumps in each turn. */
             do {
                 ((word_t *)to)[0] = pattern;
                 ((word_t *)to)[1] = pattern;
                 ((word_t *)to)[2] = pattern;
                 ((word_t *)to)[3] = pattern;
-                to += BLOCK;
+                ((word_t *)to)[4] = pattern;
+                ((word_t *)to)[5] = pattern;
+                ((word_t *)to)[6] = pattern;
+                ((word_t *)to)[7] = pattern;
+                to += 2 * BLOCK;
             } while (to != stop);
         }
         for (; (size_t)(end - to) >= WORD; to += WORD) {

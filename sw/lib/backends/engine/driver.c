@@ -79,11 +79,11 @@ HOT void lpqc_engine_await(lpqc_context *ctx, int idle) {
     ctx->backend_.engine_.credit_ = (free > SPARE_WORDS ? free : ENGINE_QUEUE_WORDS) - SPARE_WORDS;
 }
 
-static uint32_t table_entries(const lpqc_ring *ring) {
+INLINE uint32_t table_entries(const lpqc_ring *ring) {
     return (1U << ring->layers) + (ring->factor_slots == 2 ? ring->n : 0);
 }
 
-static int fits(const lpqc_context *ctx, const lpqc_ring *ring) {
+INLINE int fits(const lpqc_context *ctx, const lpqc_ring *ring) {
     const uint32_t capability = ctx->backend_.engine_.capability_;
     uint32_t moduli = ring->q | ring->view_mask;
     while (ring->next != NULL) {
@@ -99,7 +99,7 @@ static int fits(const lpqc_context *ctx, const lpqc_ring *ring) {
 
 /* The table stays in the engine between calls. Its tag is made of q, n and the root of unity, and
  * not of an address, because it also outlives the firmware that loaded it. */
-static uint32_t table_tag(const lpqc_ring *ring) {
+INLINE uint32_t table_tag(const lpqc_ring *ring) {
     uint32_t tag = 0;
     do {
         tag += ring->reciprocal + ring->n * ring->table[1U << ring->layers >> 1];
@@ -142,9 +142,9 @@ uintptr_t lpqc_engine_take(lpqc_context *ctx) {
 
 /* The tag is never 0 during a call, so that a reset shows. Writing the same tag back would hide a
  * reset since it was read, and vouch for no table. */
-lpqc_status lpqc_engine_begin(lpqc_context *ctx) {
+STRAIGHT lpqc_status lpqc_engine_begin(lpqc_context *ctx) {
     const lpqc_ring *ring = HAS_RINGS ? ctx->ring_ : NULL;
-    if (ring != NULL && !fits(ctx, ring)) {
+    if (ring != NULL && RARELY(!fits(ctx, ring))) {
         return LPQC_ERR_CAPACITY;
     }
     const uintptr_t base = lpqc_engine_take(ctx);
@@ -156,11 +156,11 @@ lpqc_status lpqc_engine_begin(lpqc_context *ctx) {
     const int has_table = ring != NULL && ring->table != NULL; /* if not, nothing is transformed */
     const uint32_t tag = has_table ? table_tag(ring) : found != 0 ? found : TAG_NO_TABLE;
     ctx->backend_.engine_.tag_ = tag;
-    if (tag != found) {
+    if (RARELY(tag != found)) {
         lpqc_port_write(base, REG_TAG, tag);
     }
     if (ring != NULL) {
-        if (has_table && tag != found) {
+        if (RARELY(has_table && tag != found)) {
             load_tables(ctx, ring);
         }
         lpqc_engine_change_ring(ctx);

@@ -22,13 +22,18 @@ enum {
     BACKWARD_IN,     /* zeta^(i^2 + i) */
     BACKWARD_KERNEL, /* the transform of zeta^(k - k^2) */
     BACKWARD_OUT,    /* zeta^(j^2) / n */
+    TWISTS
 };
 
-/* The first ones stay in the table, behind the twiddles, if it has room for them. The other two
- * cost less to decode, since a transform runs beside that. */
-static uint32_t resident_twists(const lpqc_context *ctx) {
+/* They stay in the table, behind the twiddles, if it has room. If it has room for three, the last
+ * two are decoded each time, since a transform runs beside that. */
+INLINE uint32_t resident_twists(const lpqc_context *ctx) {
     const uint32_t entries = 1U << CAPABILITY_TWIDDLES(ctx->backend_.engine_.capability_);
-    return (1 + BACKWARD_KERNEL) * ctx->ring_->n <= entries ? BACKWARD_KERNEL : 0;
+    const uint32_t n = ctx->ring_->n;
+    if ((1 + TWISTS) * n <= entries) {
+        return TWISTS;
+    }
+    return (1 + BACKWARD_KERNEL) * n <= entries ? BACKWARD_KERNEL : 0;
 }
 
 /* Decodes `count` twists to the granule `to`, of the table or of polynomial memory. */
