@@ -18,7 +18,8 @@ def assembly(lines: Iterable[str]) -> Iterator[str]:
 
 
 def tables() -> Iterator[str]:
-    yield from [NOTICE, '#include "backends/cortex_m4/sponge.h"\n', "#ifdef LPQC_CORTEX_M4"]
+    yield from [NOTICE, "/* clang-format off */"]
+    yield from ['#include "backends/cortex_m4/sponge.h"\n', "#ifdef LPQC_CORTEX_M4"]
     for shape in SHAPES:
         products = "pairs" if shape.pairs else shape.kind
         yield f"{shape.kind.upper()}_KERNELS({shape.name}, {products});"

@@ -40,7 +40,7 @@ def test_a_signature_of_a_message_matches_dilithium_py(dsa):
 
 
 def test_a_given_mu_stands_in_for_the_message(dsa):
-    given = {"mu": dsa.mu, "message": b"not read"}
+    given = {"mu": dsa.mu, "message_0": b"not read"}
     assert dsa.call("sign", sk=dsa.sk, rnd=dsa.rnd, **given).signature == dsa.signature
     assert dsa.call("verify", pk=dsa.pk, signature=dsa.signature, **given).result is Result.DONE
 
@@ -72,7 +72,10 @@ def test_a_changed_signature_is_refused(dsa, position):
 @pytest.mark.parametrize("size", [44, *(pytest.param(n, marks=pytest.mark.slow) for n in (65, 87))])
 @pytest.mark.parametrize("cases", [ml_dsa_inputs.hint_cases, ml_dsa_inputs.bound_cases])
 def test_hints_and_responses_at_the_edge_get_the_standards_verdict(size, cases):
-    given = {"pk": ml_dsa_inputs.zero_public_key(size), "message": b"\0\0" + ml_dsa_inputs.MESSAGE}
+    given = {
+        "pk": ml_dsa_inputs.zero_public_key(size),
+        "message_0": b"\0\0" + ml_dsa_inputs.MESSAGE,
+    }
     for title, (signature, valid) in cases(size).items():
         result = call_built_in(f"ML-DSA-{size} verify", signature=signature, **given).result
         assert result is (Result.DONE if valid else Result.SIGNATURE), title

@@ -53,7 +53,7 @@ def instructions() -> Iterator[str]:
     yield f"/* {spec.NOTICE}\n *"
     yield " * Each function writes one instruction to the queue, and returns its number of words."
     yield " * `options` is an OR of the macros before it. Every operand must fit its field. */"
-    yield "#ifndef LPQC_INSTRUCTIONS_H\n#define LPQC_INSTRUCTIONS_H\n"
+    yield "/* clang-format off */\n#ifndef LPQC_INSTRUCTIONS_H\n#define LPQC_INSTRUCTIONS_H\n"
     yield '#include "base/inline.h"\n#include "engine/port.h"\n#include "engine/registers.h"\n'
     yield f"#define LONGEST_INSTRUCTION {max(i.words for i in spec.INSTRUCTIONS)}U"
     for instruction in spec.INSTRUCTIONS:

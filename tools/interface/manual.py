@@ -74,10 +74,16 @@ def registers() -> Iterator[str]:
 def instructions() -> Iterator[str]:
     yield f"<!-- {spec.NOTICE} -->\n# Instructions"
     yield from _paragraphs(INSTRUCTIONS)
-    places = {None: "", "program": ", and stands only in programs", "queue": ", and stands only in the queue"}
+    places = {
+        None: "",
+        "program": ", and stands only in programs",
+        "queue": ", and stands only in the queue",
+    }
     for i in spec.INSTRUCTIONS:
         words = f"{i.words} words" if i.words > 1 else "1 word"
         yield f"\n## {i.name}"
-        yield from _paragraphs(f"{i.doc}\n\nIt has the opcode {i.opcode} and {words}{places[i.only]}.")
+        yield from _paragraphs(
+            f"{i.doc}\n\nIt has the opcode {i.opcode} and {words}{places[i.only]}."
+        )
         rows = [[field.name, field.word, field.bits, field.meaning] for field in i.fields]
         yield from _table(["Operand", "Word", "Bits", "Meaning"], rows)

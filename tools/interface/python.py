@@ -8,8 +8,10 @@ from interface import spec
 def _layouts(title: str, key: str, layouts: dict[str, list[spec.Field]]) -> Iterator[str]:
     yield f"{title}: dict[{key}, dict[str, tuple[int, int]]] = {{"
     for name, fields in layouts.items():
-        entries = (f'"{f.name.lower()}": ({32 * f.word + f.low}, {f.width})' for f in fields)
-        yield f"    {key}.{name}: {{{', '.join(entries)}}},"
+        entries = (
+            f'\n        "{f.name.lower()}": ({32 * f.word + f.low}, {f.width}),' for f in fields
+        )
+        yield f"    {key}.{name}: {{" + "".join(entries) + "\n    " * bool(fields) + "},"
     yield "}"
 
 
@@ -26,11 +28,13 @@ def module() -> Iterator[str]:
     for title, members in enumerations.items():
         yield f"\n\nclass {title}(IntEnum):"
         yield from (f"    {name} = {value}" for name, value in members.items())
-    yield "\n\n# fmt: off\n# The lowest bit and the width of each field."
-    yield from _layouts("FIELDS", "Register", {r.name: r.fields for r in spec.REGISTERS if r.fields})
+    yield "\n\n# The lowest bit and the width of each field."
+    yield from _layouts(
+        "FIELDS", "Register", {r.name: r.fields for r in spec.REGISTERS if r.fields}
+    )
     yield "# The same for operands, with an instruction's words as one little-endian number."
     yield from _layouts("OPERANDS", "Opcode", {i.name: i.fields for i in spec.INSTRUCTIONS})
-    yield "# fmt: on\n\nWORDS = {"
+    yield "\nWORDS = {"
     yield from (f"    Opcode.{i.name}: {i.words}," for i in spec.INSTRUCTIONS)
     yield "}"
     for place in ("program", "queue"):

@@ -2,6 +2,7 @@
  *
  * Each function writes one instruction to the queue, and returns its number of words.
  * `options` is an OR of the macros before it. Every operand must fit its field. */
+/* clang-format off */
 #ifndef LPQC_INSTRUCTIONS_H
 #define LPQC_INSTRUCTIONS_H
 
