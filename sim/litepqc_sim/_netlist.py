@@ -31,13 +31,18 @@ write_verilog -noattr gates.v
 """
 
 
-def synthesised(top: str, sources: Sequence[Path], parameters: dict[str, int]) -> Path:
-    """The netlist, in Yosys's JSON, that the bitstream's options give for `top` alone."""
+def synthesised(
+    top: str,
+    sources: Sequence[Path],
+    parameters: dict[str, int],
+    command: str = "synth_ecp5 -nowidelut",
+) -> Path:
+    """The netlist of `top` alone, in Yosys's JSON. By default it has the bitstream's options."""
     texts = {source.name: source.read_text() for source in sources}
     values = [f"-G {name}={value}" for name, value in parameters.items()]
     script = [
         " ".join(["read_slang --top", top, *values, *texts]),
-        f"synth_ecp5 -nowidelut -top {top}",
+        f"{command} -top {top}",
         f"json -o netlist.json {top}",
     ]
 

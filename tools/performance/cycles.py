@@ -10,9 +10,11 @@ from litepqc._measure import bench, memory
 from litepqc._measure.bench import Row
 from litepqc._measure.cases import hashes, kernels, signatures
 from litepqc._measure.comparison import Comparison
+from litepqc_soc._soc import CLOCK_HZ
 from performance import peers
 from performance.rows import ATTEMPTS_TOLERANCE, BUDGETS, LEAST_SIGNING_RUNS, SOC, Key, jobs
 
+_TIME = f"µs at {CLOCK_HZ / 1e6:g} MHz"
 _HEADLINE = {
     Key("ML-KEM-768", "keygen", "soc"): "ML-KEM-768, key generation",
     Key("ML-KEM-768", "encaps", "soc"): "ML-KEM-768, encapsulation",
@@ -24,6 +26,10 @@ _HEADLINE = {
 }
 
 
+def microseconds(cycles: int) -> str:
+    return f"{cycles * 1e6 / CLOCK_HZ:,.1f}"
+
+
 def on_the_soc(rows: Sequence[Row]) -> list[str]:
     by_key = {(Key.of(row).title, row["operation"], row["target"]): row for row in rows}
     comparison = Comparison([row | {"algorithm": Key.of(row).title} for row in rows])
@@ -31,10 +37,15 @@ def on_the_soc(rows: Sequence[Row]) -> list[str]:
     def pair(cells: Sequence[str], figure: str) -> str:
         return " / ".join(f"{by_key[cells[0], cells[1], on][figure]:,}" for on in SOC)
 
+    def time(cells: Sequence[str]) -> str:
+        return microseconds(by_key[cells[0], cells[1], "soc"]["cycles"])
+
     lines = [
-        [*cells, pair(cells, "runs"), pair(cells, "stack_bytes")] for cells in comparison.cells()
+        [*cells, time(cells), pair(cells, "runs"), pair(cells, "stack_bytes")]
+        for cells in comparison.cells()
     ]
-    return table([*comparison.header(), "Runs", "Stack bytes"], lines, left=2)
+    header = [*comparison.header(), f"Accelerated {_TIME}", "Runs", "Stack bytes"]
+    return table(header, lines, left=2)
 
 
 def on_one_target(rows: Sequence[Row]) -> list[str]:
@@ -86,9 +97,10 @@ def headline(rows: Sequence[Row]) -> list[str]:
     def cells(key: Key) -> list[str]:
         software = cycles.get(key._replace(target="soc-sw"))
         compared = [f"{software:,}", f"{software / cycles[key]:.0f}x"] if software else ["", ""]
-        return [f"{cycles[key]:,}", *compared, f"{cycles[key._replace(target='m4')]:,}"]
+        ours = [f"{cycles[key]:,}", microseconds(cycles[key])]
+        return [*ours, *compared, f"{cycles[key._replace(target='m4')]:,}"]
 
-    header = ["Cycles", "With the engine", "Without it", "Speed-up", "Cortex-M4"]
+    header = ["Cycles", "With the engine", _TIME, "Without it", "Speed-up", "Cortex-M4"]
     return table(header, ([title, *cells(key)] for key, title in _HEADLINE.items()), left=1)
 
 

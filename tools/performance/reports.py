@@ -9,6 +9,7 @@ from litepqc._apps.tls.bench import NOTE, tables, verdict
 from litepqc._base import paths
 from litepqc._base.errors import LitePQCError
 
+BOARDS = {"ulx3s": "ULX3S", "ecpix5": "ECPIX-5"}
 RESOURCES = {"lut4": "LUT4", "ff": "Flip-flops", "dsp": "DSP blocks", "bram": "Block RAMs"}
 
 
@@ -20,16 +21,22 @@ def report(name: str, command: str) -> Any:
 
 
 def fpga() -> list[str]:
-    routed = report("ulx3s/report.json", "make bitstream")
-    lines = [
-        ["Clock", f"{routed['clock_mhz']:g} MHz"],
-        ["Fastest clock that meets timing", f"{routed['fmax_mhz']:g} MHz"],
-        *(
-            [title, f"{routed[name]:,} of {routed['available'][name]:,}"]
-            for name, title in RESOURCES.items()
-        ),
-    ]
-    return table(["The whole SoC", "Routed, not run on a board"], lines, left=1)
+    def cells(board: str) -> dict[str, str]:
+        routed = report(f"{board}/report.json", f"make bitstream BOARD={board}")
+        return {
+            "Part": routed["device"],
+            "Lanes": f"{routed['lanes']}",
+            "Clock": f"{routed['clock_mhz']:g} MHz",
+            "Fastest clock that meets timing": f"{routed['fmax_mhz']:g} MHz",
+            **{
+                title: f"{routed[name]:,} of {routed['available'][name]:,}"
+                for name, title in RESOURCES.items()
+            },
+        }
+
+    boards = [cells(board) for board in BOARDS]
+    lines = ([title, *(board[title] for board in boards)] for title in boards[0])
+    return table(["The whole SoC, routed and not run", *BOARDS.values()], lines, left=1)
 
 
 def tls() -> list[str]:

@@ -54,6 +54,10 @@ def _settings(algorithm: Algorithm) -> Iterator[tuple[Sequence[str], Options]]:
         yield from ((("soc",), {"order": order}) for order in _HIGHER_ORDERS)
 
 
+def expected_attempts(scheme: Benchmark) -> float:
+    return float(getattr(scheme, "plain", scheme).model.expected_attempts)
+
+
 def representative(cases: Sequence[Case], expected: float) -> tuple[Case, ...]:
     """The fewest signing runs whose mean attempts are as expected. Time is linear in attempts."""
     nearest = sorted(cases, key=lambda case: abs((case.attempts or 0) - expected))
@@ -75,7 +79,7 @@ def _job(scheme: Benchmark, operation: str, target: str, options: Options) -> Jo
     cases = list(islice(offered, SLOW_RUNS))
     roles = [[case for case in cases if case.role == role] for role in ROLES]
     if operation in ("sign", "signcrypt"):
-        return job(representative(cases, getattr(scheme, "plain", scheme).model.expected_attempts))
+        return job(representative(cases, expected_attempts(scheme)))
     if isinstance(scheme, Peikert) and operation == "member":
         expected = scheme.sig.expected_attempts
         return job([case for own in roles for case in representative(own, expected)])
