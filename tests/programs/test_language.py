@@ -6,6 +6,7 @@ import pytest
 
 import litepqc_programs as lp
 from litepqc_programs import CompileError, Result, Ring, Shape
+from litepqc_programs._listing import instructions
 
 
 def compiled(function, ring=lp.ML_DSA_RING, **shape):
@@ -44,7 +45,9 @@ def sink(v):
 
 
 def unpack(data):
-    lp.stop_if(lp.declassify(lp.unpack_hints(data, 60)[1], "only time is at issue"), 4)
+    lp.stop_if(
+        lp.declassify(lp.unpack_hints(data, 60)[1], "only time is at issue"), Result.SIGNATURE
+    )
 
 
 LEAKS = {
@@ -89,6 +92,27 @@ def sample_twice(data):
     sink(lp.sample_below(stream, 9, stride=4) + lp.decode(stream, 1))
 
 
+def selected(data, times):
+    chosen = data[:4]
+    for i in range(times):
+        chosen = lp.select(large(data[i:]), chosen, data[4:8])
+    return chosen
+
+
+def select_in_attempt(data):
+    with loop() as attempt:
+        drawn = lp.SHAKE256(data + attempt.counter(), 64)
+        chosen = selected(drawn, times=1)
+        attempt.retry_if(large(drawn))
+    publish(chosen)
+
+
+def read_one_stream_in_each_attempt(data):
+    stream = lp.SHAKE256.stream(data)
+    with loop() as attempt:
+        attempt.retry_if(lp.norm_reaches(lp.decode(stream, 1), 1))
+
+
 MISTAKES = {
     "needs a reason": lambda data: lp.declassify(data, " "),
     "may be rejected": write_in_attempt,
@@ -96,7 +120,19 @@ MISTAKES = {
     "with differs": lambda data: data == data,
     "exactly once": large,
     "each condition": stop_twice,
-    "a flag does not hold just its condition": hold_five_conditions,
+    "4 conditions at a time": hold_five_conditions,
+    "that of a select.. for good": lambda data: publish(selected(data, times=5)),
+    "must follow the last retry_if": select_in_attempt,
+    "start the stream inside": read_one_stream_in_each_attempt,
+    "write.. needs Bytes, not Vector": lambda data: publish(lp.decode(data, 1)),
+    "needs Bytes, not constant bytes": lambda _: lp.SHA3_256(b"abc"),
+    "needs Stream, not Bytes": lambda data: lp.sample_binomial(lp.SHAKE256(data, 128), 2),
+    "needs int, not float": lambda data: lp.rounded(lp.decode(data, 1), factor=0.5, shift=0),
+    "has 32 bytes, not 64": lambda data: lp.SHA3_256(data, 64),
+    "length of its output": lambda data: lp.SHAKE128(data, -1),
+    "with a slice": lambda data: data[0],
+    "one by one": lambda data: lp.decode(data, 1)[:1],
+    "rows of one length": lambda data: lp.Matrix([lp.decode(data, 1), lp.decode(data, 2)]),
     "never written": lambda data: lp.public_output("out", 1),
     "64 bytes stand where 32": lambda data: lp.public_output("out", 32).write(data),
     "no such slice": lambda data: data[32:96],
@@ -113,6 +149,19 @@ MISTAKES = {
 def test_a_mistake_is_named(cause, mistake):
     with pytest.raises(CompileError, match=cause):
         compiled(lambda: mistake(lp.public_input("data", 64)))
+
+
+def test_branches_after_a_select_share_the_other_flags():
+    def function():
+        data = lp.public_input("data", 64)
+        chosen = selected(data, times=1)
+        for i in range(1, 6):
+            lp.stop_if(large(data[i:]), Result.SIGNATURE)
+        publish(chosen)
+
+    steps = [instruction for _, instruction in instructions(compiled(function).words)]
+    assert [s.operands["flag"] for s in steps if s.opcode.name == "SELECT"] == [0]
+    assert [s.operands["mask"] for s in steps if s.opcode.name == "STOP"] == [2, 4, 8, 2, 4, 0]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from litepqc._catalog.interface import ARGUMENTS, Opcode
-from litepqc_programs._errors import CompileError, require
+from litepqc_programs._errors import CompileError, require, typed
 from litepqc_programs._graph import Argument, Guard, Op, Space, Span, Value, graph
 
 _TAIL_BYTES = 4
@@ -83,6 +83,7 @@ class Bytes:
         return Bytes((other, *self.pieces), self.secret)
 
     def __getitem__(self, part: slice) -> "Bytes":
+        require(isinstance(part, slice), "cut bytes with a slice, such as [0:1]")
         span = self.span()
         within = all(abs(end or 0) <= len(span) for end in (part.start, part.stop))
         require(within and part.step is None and len(range(len(span))[part]), "no such slice")
@@ -144,12 +145,17 @@ class Hash:
     rate: int
     suffix: int
 
+    @typed
     def __call__(self, message: Bytes, length: int | None = None) -> Bytes:
         """The digest. SHAKE needs its length in bytes."""
-        require(length or self.suffix != 0x1F, "SHAKE needs the length of its output")
-        digest = Digest(self, message, length or (200 - self.rate) // 2)
-        return Bytes((digest,), message.secret)
+        fixed = (200 - self.rate) // 2
+        if self.suffix == 0x1F:
+            require(length is not None and length > 0, "SHAKE needs the length of its output")
+        else:
+            require(length in (None, fixed), f"this digest has {fixed} bytes, not {length}")
+        return Bytes((Digest(self, message, length or fixed),), message.secret)
 
+    @typed
     def stream(self, seed: Bytes) -> "Stream":
         """The output without end, to sample from."""
         # One seed starts many streams, and the scratch memory spares them the bus.
@@ -172,6 +178,7 @@ class Stream:
     def __init__(self, function: Hash, message: Bytes) -> None:
         self.secret, self.rate, self.used_up = message.secret, function.rate, False
         self._state: dict[str, Span] = {}
+        self._before_loop = graph().loop is None
         steps = _absorptions(message)
         if steps[0][0] is Opcode.FEED:
             steps.insert(0, (Opcode.ABSORB, {}, {}))
@@ -186,6 +193,8 @@ class Stream:
         self, opcode: Opcode, reads: dict[str, Span], writes: dict[str, Span], /, **operands: int
     ) -> Op:
         require(not self.used_up, "nothing can be read from a stream after rejection sampling")
+        repeats = self._before_loop and graph().in_attempt
+        require(not repeats, "each attempt would read the same bytes: start the stream inside it")
         before, self._state = (
             self._state,
             {"sponge": Value(Space.SPONGE, self.rate, self.secret)[:]},
@@ -257,6 +266,7 @@ class OptionalInput:
     def __init__(self, name: str, length: int) -> None:
         self._value = declare(Argument(name, length, output=False, secret=False, optional=True))
 
+    @typed
     def otherwise(self, default: Bytes) -> Bytes:
         """The argument if it is given. Hashes in `default` run only if it is not."""
         target = scratch(self._value.size, default.secret)
@@ -272,6 +282,7 @@ class Output:
     def __init__(self, argument: Argument) -> None:
         self._argument, self._value = argument, declare(argument)
 
+    @typed
     def write(self, data: Bytes) -> None:
         name = self._argument.name
         require(self._argument.secret or not data.secret, f"a secret reaches the public {name}")

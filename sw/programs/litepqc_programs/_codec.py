@@ -2,7 +2,7 @@
 
 from litepqc._catalog.interface import Opcode
 from litepqc_programs._bytes import Bytes, Encoded, Stream, scratch
-from litepqc_programs._errors import require
+from litepqc_programs._errors import require, typed
 from litepqc_programs._graph import graph
 from litepqc_programs._vectors import Condition, Poly, Vector, granules, new_poly
 
@@ -24,6 +24,7 @@ def _new_decoded(secret: bool, values: int, minuend: int | None) -> Poly:
     return Poly(new_poly(secret), most=values - 1 if minuend is None else q - 1)
 
 
+@typed
 def encode(v: Vector, bits: int, *, minuend: int | None = None) -> Bytes:
     """The low bits of each coefficient x, or of `minuend` - x, lowest bit first."""
     return Bytes(tuple(Encoded(x.exact(), _fields(bits, minuend)) for x in v.polys), v.secret)
@@ -46,11 +47,13 @@ def _decode(
     return Vector(tuple(polys), data.secret), Condition(tuple(ops), data.secret)
 
 
+@typed
 def decode(data: Bytes | Stream, bits: int, *, minuend: int | None = None) -> Vector:
     """The reverse of encode(), modulo q. A stream gives one polynomial."""
     return _decode(data, bits, minuend)[0]
 
 
+@typed
 def decode_checked(
     data: Bytes, bits: int, *, below: int, minuend: int | None = None
 ) -> tuple[Vector, Condition]:
@@ -58,6 +61,7 @@ def decode_checked(
     return _decode(data, bits, minuend, check=1, bound=below)
 
 
+@typed
 def sample_binomial(stream: Stream, eta: int) -> Vector:
     """For each coefficient, the ones among eta bits minus those among the next eta."""
     require(1 <= eta <= 8, f"eta is from 1 to 8, not {eta}")
@@ -67,6 +71,7 @@ def sample_binomial(stream: Stream, eta: int) -> Vector:
     return Vector((Poly(d),), stream.secret)
 
 
+@typed
 def sample_below(
     stream: Stream, bound: int, *, stride: int, minuend: int | None = None, reason: str = ""
 ) -> Vector:
@@ -86,6 +91,7 @@ def sample_below(
     return Vector((x,), stream.secret)
 
 
+@typed
 def sample_in_ball(stream: Stream, tau: int) -> Vector:
     """FIPS 204, Algorithm 29."""
     require(not stream.secret, "a secret steers the time of sample_in_ball()")
@@ -103,6 +109,7 @@ def _check_hints(maps: int, omega: int) -> None:
     require(fits, "hints are 1 to 8 polynomials with n = 256, and omega is from 1 to 255")
 
 
+@typed
 def pack_hints(h: Vector, omega: int) -> tuple[Bytes, Condition]:
     """FIPS 204, Algorithm 20, and whether there are more than omega ones."""
     _check_hints(len(h), omega)
@@ -111,6 +118,7 @@ def pack_hints(h: Vector, omega: int) -> tuple[Bytes, Condition]:
     return Bytes((target,), h.secret), Condition((op,), h.secret)
 
 
+@typed
 def unpack_hints(y: Bytes, omega: int) -> tuple[Vector, Condition]:
     """FIPS 204, Algorithm 21, and whether the bytes are malformed."""
     require(not y.secret, "a secret steers the time of unpack_hints()")

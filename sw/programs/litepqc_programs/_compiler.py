@@ -114,11 +114,26 @@ def _scheduled(steps: list[Step], loop: range, costs: dict[Op, Cost]) -> tuple[i
     return total, scheduled
 
 
+def _flags(graph: Graph, plan: _Plan) -> dict[Op, int]:
+    """Each condition's flag. A branch that is passed leaves its flag low, but SELECT does not."""
+    crowded = f"the engine holds {_FLAGS} conditions at a time, and that of a select() for good"
+    flags, users, free = dict[Op, int](), dict[Op, Op](), list(range(_FLAGS))
+    for op in (op for op in graph.ops if op.checks):
+        require(free, crowded)
+        flags |= dict.fromkeys([op, *op.checks], free.pop(0))
+        users |= dict.fromkeys(op.checks, op)
+        free += [flags[op]] * op.branches
+    held: dict[int, Op] = {}
+    for op in (step.op for step in plan.steps):
+        if op in users:
+            require(held.setdefault(flags[op], users[op]) is users[op], crowded)
+        elif op.branches and op.checks:
+            held.pop(flags[op], None)
+    return flags
+
+
 def _words(graph: Graph, plan: _Plan) -> list[int]:
-    flags: dict[Op, int] = {}
-    for number, op in enumerate(op for op in graph.ops if op.checks):
-        flags |= dict.fromkeys([op, *op.checks], number % _FLAGS)
-    q = graph.ring.q
+    flags, q = _flags(graph, plan), graph.ring.q
     words, loop = encode(Opcode.RING, modulus=q, reciprocal=pow(q, -1, R)), 0
     for position, step in enumerate(plan.steps):
         op, operands = step.op, step.op.operands | step.addresses

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from litepqc._catalog.interface import Opcode, Result
 from litepqc_programs._bytes import Bytes, Counted, Digest, Encoded, Stream, scratch
-from litepqc_programs._errors import CompileError, require
+from litepqc_programs._errors import CompileError, require, typed
 from litepqc_programs._graph import Op, Space, graph
 from litepqc_programs._vectors import Condition, Vector
 
@@ -21,6 +21,7 @@ def declassify(value: Classified, reason: str) -> Classified:
     return replace(value, secret=False)
 
 
+@typed
 def differs(computed: Bytes, given: Bytes) -> Condition:
     """Whether digests or encoded polynomials differ from a part of an argument."""
     expected, checks = given.span(), []
@@ -45,6 +46,7 @@ def blank(*parts: Bytes) -> Condition:
     return Condition(tuple(checks), any(part.secret for part in parts))
 
 
+@typed
 def select(condition: Condition, if_true: Bytes, if_false: Bytes) -> Bytes:
     """One of two strings, in the same time either way. The condition may be secret."""
     require(len(if_true) == len(if_false), "select() needs strings of one length")
@@ -61,6 +63,7 @@ def _branch(condition: Condition) -> tuple[Op, ...]:
     return condition.checks
 
 
+@typed
 def stop_if(condition: Condition, result: Result) -> None:
     """End the program with `result`. Outputs that are written further down stay untouched."""
     require(result not in (Result.NONE, Result.DONE), "stop_if() needs the result of a failure")
@@ -77,6 +80,7 @@ class Attempt:
         """`plus` and the steps of all earlier attempts, in two bytes, to be hashed."""
         return Bytes((Counted(plus),), secret=False)
 
+    @typed
     def retry_if(self, condition: Condition) -> None:
         """Reject this attempt, and start the next."""
         require(graph().in_attempt, "retry_if() stands outside of its attempt")

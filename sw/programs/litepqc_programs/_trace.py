@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from litepqc._catalog.interface import GRANULE, Opcode, Result
 from litepqc_programs._bytes import declare
-from litepqc_programs._errors import require
+from litepqc_programs._errors import CompileError, require
 from litepqc_programs._graph import TRACED, Argument, Graph, Op, Program, Space, Value
 from litepqc_programs._ring import R, built_in_position
 
@@ -33,6 +33,10 @@ def trace(program: Program) -> Graph:
     _keep_only(graph, live)
     for op in graph.ops:
         op.varies = "counted" in op.operands or any(source.varies for source in op.needs)
+    for position, op in enumerate(graph.ops):
+        retried = op.opcode is Opcode.SELECT and any(check.varies for check in op.checks)
+        if retried and any(later.opcode is Opcode.RETRY for later in graph.ops[position:]):
+            raise CompileError("a select() on an attempt's values must follow the last retry_if()")
     uses = Counter(check for op in graph.ops for check in set(op.checks))
     require(all(uses[op] == 1 for op in graph.ops if op.raises), "use each condition exactly once")
     return graph

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from litepqc._catalog.interface import GRANULE, Opcode
-from litepqc_programs._errors import CompileError, require
+from litepqc_programs._errors import CompileError, require, typed
 from litepqc_programs._graph import Op, Space, Span, Value, graph
 from litepqc_programs._ring import R, built_in_position
 
@@ -112,6 +112,7 @@ class Vector:
         raise CompileError("compare polynomials with norm_reaches(a - b, 1)")
 
     def __getitem__(self, index: int) -> "Vector":
+        require(isinstance(index, int), "take polynomials one by one, and join them with vector()")
         return Vector((self.polys[index],), self.secret)
 
     def __iter__(self) -> Iterator["Vector"]:
@@ -162,6 +163,7 @@ def vector(parts: Iterable[Vector]) -> Vector:
 class Matrix:
     def __init__(self, rows: Iterable[Iterable[Vector]]) -> None:
         self.rows = [vector(row) for row in rows]
+        require(len(set(map(len, self.rows))) == 1, "a matrix needs rows of one length")
 
     @property
     def T(self) -> "Matrix":
@@ -177,14 +179,17 @@ def _transform(v: Vector, inverse: bool) -> Vector:
     return Vector(tuple(polys), v.secret)
 
 
+@typed
 def ntt(v: Vector) -> Vector:
     return _transform(v, inverse=False)
 
 
+@typed
 def inverse_ntt(v: Vector) -> Vector:
     return _transform(v, inverse=True)
 
 
+@typed
 def rounded(v: Vector, *, plus: int = 0, factor: int = 1, bias: int = 0, shift: int) -> Vector:
     """(((x + plus) mod q) * factor + bias) >> shift for each coefficient. It must be below q."""
     q, polys = graph().ring.q, []
@@ -196,6 +201,7 @@ def rounded(v: Vector, *, plus: int = 0, factor: int = 1, bias: int = 0, shift: 
     return Vector(tuple(polys), v.secret)
 
 
+@typed
 def norm_reaches(v: Vector, bound: int) -> Condition:
     """Whether any coefficient, taken between -q/2 and q/2, is `bound` or more away from 0."""
     q = graph().ring.q
