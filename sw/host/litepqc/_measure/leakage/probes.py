@@ -75,6 +75,8 @@ def _engine() -> Iterator[Probe]:
     for end in ("u_inlet", "u_outlet"):
         yield from inside("codec", "packer", f"{end}.u_packer", "held_q")
         yield from inside("codec", "fifo", f"{end}.u_fifo", "beats_q")
+    yield from inside("codec", "inlet", "u_inlet", "beat_q")
+    yield from inside("codec", "fifo", "u_outlet.u_wide", "beats_q")
     yield from inside("bus", "bus_master", "u_bus_master", "reply_q wbm_dat_o")
     yield from inside("sponge", "keccak", "u_sponge.u_keccak", "state_q")
     yield from inside("sponge", "sponge", "u_sponge", "buffer_q")

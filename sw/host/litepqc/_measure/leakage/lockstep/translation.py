@@ -212,10 +212,10 @@ class Translation:
                 return signed(x, bits)
             case "MULS", (bits, x, y):
                 return p.product(signed(x, bits), signed(y, bits))
-            case "LTS" | "GTS" as test, (bits, x, y):
+            case "LTS" | "GTS" | "LTES" | "GTES" as test, (bits, x, y):
                 sign = p.number(1 << p.known[bits[0]] - 1, len(x))
                 x, y = (p.bitwise(Op.XOR, v, sign) for v in (x, y))
-                return [p.less(x, y) if test == "LTS" else p.less(y, x)]
+                return self._binary("<>"[test[0] == "G"] + "=" * ("E" in test), x, y)
             case "SHIFTL" | "SHIFTR" as way, (_, _, _, x, distance):
                 return p.shifted(Op.SHL if way == "SHIFTL" else Op.SHR, x, distance[0])
             case "SHIFTRS", (_, bits, _, x, distance):
