@@ -102,6 +102,7 @@ static lpqc_status expand(lpqc_context *ctx, built_in_programs programs, uint8_t
     for (size_t at = 0; at != seed.len; at += BLANK_LEN) {
         lpqc_refuse_blank(ctx, (const uint8_t *)seed.bytes + at);
     }
+    wipe_stack(0); /* An unoptimised build has spilled a little of the seed. */
     return close_call(ctx,
                       call_failed(ctx) ? ctx->status_ : RUN(ctx, programs, KEYGEN_PROGRAM, keys),
                       &output, 1);
