@@ -42,6 +42,8 @@ if(has_shared_libraries AND NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
   set_target_properties(litepqc PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  # Link-time optimisation does not see the symbols of a file that holds only assembly.
+  set_source_files_properties(math/masking/rows_rv32.c PROPERTIES COMPILE_OPTIONS -fno-lto)
   # So that a program keeps only the schemes that it uses, if it links with --gc-sections.
   target_compile_options(litepqc PRIVATE -ffunction-sections -fdata-sections)
 endif()
