@@ -20,8 +20,8 @@ from litepqc._catalog.interface import (
 from litepqc_sim._twin import Twin
 from litepqc_sim._twin_datapath import R
 from litepqc_sim._twin_errors import UndefinedError
-from support.engine_residue import holds_no_data
-from support.lockstep import WAITS, control, describe, zeroize
+from support.engine_residue import UNSTEADY, holds_no_data
+from support.lockstep import WAITS, control, describe, load, zeroize
 from support.random_commands import MEMORY_BYTES, extreme, moduli_for, ring
 from support.random_programs import at, near_the_limits
 
@@ -66,7 +66,7 @@ class Storm:
     MISHAPS = ("bad_command", "stray_write", "register_traffic")
     ENDINGS = (
         *("zeroize", "reset", "bus_error", "wild_transfer", "short_input", "overflow"),
-        *("programs", "stopped_program", "disturbed_program"),
+        *("programs", "stopped_program", "disturbed_program", "slow_filters", "long_program"),
     )
 
     def __init__(self, lockstep, seed):
@@ -134,6 +134,9 @@ class Storm:
         register, select = rng.choice([(unwritable, 15), (rng.randrange(64), rng.randrange(1, 15))])
         self.engine.write(register, rng.getrandbits(32), select)
         assert self.engine.wait()["error"] == Error.REGISTER
+        control(self.engine, clear_error=1)
+        self.engine.write(Register.OPERAND, Opcode.WIPE)
+        assert self.engine.wait()["error"] == Error.OPCODE
         control(self.engine, clear_error=1)
 
     def register_traffic(self):
@@ -207,7 +210,8 @@ class Storm:
     def short_input(self):
         self.lockstep.check(self.commands)
         where = {"address": self.lockstep.base, "length": self.rng.randrange(32)}
-        self.engine.send(encode(Opcode.DECODE, bits=8, stride=8, count=1, **where))
+        decode = encode(Opcode.DECODE, bits=8, stride=8, count=1, **where)
+        self.engine.send(self.rng.choice((decode, encode(Opcode.BALL, weight=24, **where))))
         self.ends_with(Error.SHORT)
 
     def overflow(self):
@@ -218,6 +222,8 @@ class Storm:
         self.engine.send(encode(Opcode.WIPE) * (QUEUE_WORDS + 8))
         controls.hang_at = 0
         self.ends_with(Error.OVERFLOW)
+        load(self.engine, [0] * (self.shape.program_words + 1))
+        self.ends_with(Error.OVERFLOW)
 
     def programs(self):
         zeroize(self.engine)
@@ -225,6 +231,29 @@ class Storm:
             seeds = [self.rng.getrandbits(32) for _ in range(6)]
             self.seen += self.lockstep.soak_programs(seeds, self.commands.q, spoilt=spoilt)
             zeroize(self.engine)
+
+    def slow_filters(self):
+        """The bus is so slow that the outlet fills, and holds up balls and hints."""
+        self.engine.controls.wait_percent = 95
+        for _ in range(4):
+            zeroize(self.engine)
+            program = self.lockstep.program(self.rng.getrandbits(32), self.commands.q, 8, UNSTEADY)
+            ending = self.lockstep.check_program(program.words, program.arguments(), careful=True)
+            assert ending == Error.NONE.name
+        zeroize(self.engine)
+
+    def long_program(self):
+        """It jumps to the end of the program memory, and there makes many attempts."""
+        zeroize(self.engine)
+        rng, loop = self.rng, encode(Opcode.TEST, count=1, bias=1)
+        loop += encode(Opcode.ABSORB, start=1, rate=9, counted=1, tail_bytes=2)
+        named = {"step": extreme(rng, 64), "limit": extreme(rng, 1024)}
+        loop += encode(Opcode.SQUEEZE, length=2)
+        loop += encode(Opcode.RETRY, mask=1, result=9, distance=len(loop) + 2, **named)
+        filler = self.shape.program_words - len(loop) - 1
+        words = encode(Opcode.SKIP, argument=1, distance=filler) + [0] * filler + loop
+        assert self.lockstep.check_program(words, [(0, 2)]) == Error.NONE.name
+        zeroize(self.engine)
 
     def launch(self):
         zeroize(self.engine)
@@ -241,6 +270,7 @@ class Storm:
         """An error from outside ends a program, which is wiped all the same."""
         self.launch()
         self.engine.run(self.rng.randrange(8, 128))
+        assert self.engine.read(Register.FLAGS) == 0
         if error := self.rng.choice((Error.BUS, Error.NONE)):
             self.engine.controls.error_at = self.engine.controls.cycle
         else:
