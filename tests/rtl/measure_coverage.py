@@ -31,8 +31,8 @@ REASONS = {
         "litepqc": r"function automatic|for \(int i = 0; i < BuiltInPrograms",
         "keccak_pkg": r".*(round_constants|rho_offsets|int round|int t =)|.*j < 7; j\+\+\) begin",
         "gearbox": "always_comb begin",
-        "program_memory": r".*(words_in_use|kept|ProgramDictionary|ProgramLength\[number]|start \+=)"
-        r"|for \(int (number|i = 0; i < BuiltInPrograms)",
+        "program_memory": r".*(words_in_use|kept|ProgramDictionary|ProgramLength\[number])"
+        r"|.*start \+=|for \(int (number|i = 0; i < BuiltInPrograms)",
         "twiddles": r".*built_in_rows|for .*BuiltInTwiddles",
     },
     "An arm that returns, before Verilator counts it": {

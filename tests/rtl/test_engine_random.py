@@ -38,7 +38,7 @@ def test_random_commands_match_the_twin(shape):
 def test_random_programs_match_the_twin(shape):
     seen = Counter()
     for seed, q in enumerate(moduli_for(shape)):
-        seen += Lockstep(shape, seed).soak_programs(range(120 // len(moduli_for(shape))), q)
+        seen += Lockstep(shape, seed).soak_programs(range(200 // len(moduli_for(shape))), q)
     assert never_set(seen, Program.OPCODES) == set()
     assert seen[Error.NONE.name] > 100
     assert seen["2 attempts"] > 10
