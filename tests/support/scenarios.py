@@ -8,6 +8,10 @@ import pytest
 from support.library_builds import PROGRAMS, optimised, run, under_valgrind
 
 SCENARIOS = sorted(PROGRAMS.glob("scenario*.c"))
+SCHEME_SCENARIOS = sorted(
+    {path.name.removesuffix("_scenario.c") for path in PROGRAMS.glob("*_scenario.c")}
+    - {"bliss_engine", "own_ring", "plain_lwe", "random", "small"}  # These have tests of their own.
+)
 COMPARE_RESIDUE, BRIEF, CONTROL, ON_ENGINE, TWO_RUNS = 4, 8, 16, 32, 64
 LEVELS = ["-Os", "-O2", "-O3"]
 

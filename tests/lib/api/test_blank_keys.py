@@ -4,6 +4,7 @@ import pytest
 
 from litepqc._api.member import Phase
 from litepqc._api.signing import KeyForm
+from litepqc._catalog import ALGORITHMS
 from litepqc._catalog.engines import Shape
 from litepqc._catalog.groups import Suite
 from litepqc._catalog.masked import MASKED
@@ -16,11 +17,7 @@ from support.sig_api import Sig, on_engine
 from support.signcryption_api import ALICE, BOB, PUBLIC, SECRET, Signcryption
 
 SEED, MESSAGE = bytes(range(64)), b"message"
-SIGNATURES = [
-    *(f"ml_dsa_{size}" for size in (44, 65, 87)),
-    *(f"qtesla_{name}" for name in ("p_i", "p_iii", "i", "iii", "i_pot", "iii_pot")),
-    *(f"bliss_{name}" for name in ("i", "iv")),
-]
+SIGNATURES = [one.symbol.removeprefix("lpqc_") for one in ALGORITHMS if one.kind == "signature"]
 KEMS = [
     *(f"ml_kem_{size}" for size in (512, 768, 1024)),
     *(f"newhope_{name}" for name in ("512_cca", "1024_cca", "compact_512", "compact_768")),
@@ -50,12 +47,13 @@ def test_every_call_refuses_a_blank_signing_key(symbol, fill):
     assert refusal(scheme.sign, MESSAGE, key, SEED) == Status.SECRET_KEY
     assert refusal(scheme.sign_from_seed, MESSAGE, seed) == Status.SECRET_KEY
     assert refusal(scheme.check, key) == Status.SECRET_KEY
-    assert refusal(scheme.mu, key, KeyForm.SECRET, []) == Status.SECRET_KEY
-    assert refusal(scheme.mu, seed, KeyForm.SEED, []) == Status.SECRET_KEY
 
     public_key, signature = fill * scheme.info.public_key_len, bytes(scheme.info.signature_len)
     assert refusal(scheme.verify, signature, MESSAGE, public_key) == Status.PUBLIC_KEY
-    assert refusal(scheme.mu, public_key, KeyForm.PUBLIC, []) == Status.PUBLIC_KEY
+    if not scheme.info.salt_len:  # A scheme with a salt has no mu.
+        assert refusal(scheme.mu, key, KeyForm.SECRET, []) == Status.SECRET_KEY
+        assert refusal(scheme.mu, seed, KeyForm.SEED, []) == Status.SECRET_KEY
+        assert refusal(scheme.mu, public_key, KeyForm.PUBLIC, []) == Status.PUBLIC_KEY
 
 
 def test_the_engine_refuses_a_wiped_signing_key():

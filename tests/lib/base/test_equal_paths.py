@@ -10,22 +10,10 @@ import pytest
 from litepqc._build import toolchain
 from support.bare_cpus import FOLDER, BareBuild
 from support.library_builds import PROGRAMS, run
-from support.scenarios import BRIEF, COMPARE_RESIDUE, CONTROL, SCENARIOS, TWO_RUNS
+from support.scenarios import BRIEF, COMPARE_RESIDUE, CONTROL, SCENARIOS, SCHEME_SCENARIOS, TWO_RUNS
 
 CPUS, COMPILERS = ["m0plus", "m23", "rv32i"], ["gcc", "clang"]
 SAMPLE = [("m0plus", "clang", "-O2"), ("rv32i", "gcc", "-Os")]
-OTHERS = [
-    "bliss",
-    "falcon",
-    "ml_dsa",
-    "newhope",
-    "exchange",
-    "qtesla",
-    "setla",
-    "masked",
-    "ake",
-    "group",
-]
 
 
 def builds(levels, quick=()):
@@ -52,7 +40,7 @@ def test_ml_kem_and_the_hashes_take_one_path(build):
     assert branching_on_secrets(build, COMPARE_RESIDUE | BRIEF) == set()
 
 
-@pytest.mark.parametrize("scenario", OTHERS)
+@pytest.mark.parametrize("scenario", SCHEME_SCENARIOS)
 @pytest.mark.parametrize("build", builds(["-O2"]))
 def test_every_other_scheme_and_gadget_takes_one_path(build, scenario):
     assert branching_on_secrets(build, COMPARE_RESIDUE | BRIEF, scenario) == set()

@@ -14,23 +14,11 @@ from support.scenarios import (
     COMPARE_RESIDUE,
     ON_ENGINE,
     SCENARIOS,
+    SCHEME_SCENARIOS,
     leaves_nothing,
     steps_passed,
 )
 
-OTHERS = [
-    "bliss",
-    "falcon",
-    "ml_dsa",
-    "newhope",
-    "exchange",
-    "qtesla",
-    "setla",
-    "masked",
-    "ake",
-    "group",
-    "random",
-]
 CMAKE_DEFAULT = HostBuild("gcc", ())
 """With no build type CMake gives no level, and Debug only adds -g."""
 SMALL_ML_KEM_768, SMALL_NEWHOPE_1024, SMALL_COMPACT_1024 = 2, 5, 8
@@ -63,7 +51,7 @@ def test_ml_kem_and_the_hashes_leave_nothing_in_a_build_for_debugging(build):
     leaves_nothing(build, COMPARE_RESIDUE | BRIEF)
 
 
-@pytest.mark.parametrize("scenario", OTHERS)
+@pytest.mark.parametrize("scenario", [*SCHEME_SCENARIOS, "random"])
 @pytest.mark.parametrize("build", DEBUG_BUILDS)
 def test_no_other_scheme_leaves_anything_in_a_build_for_debugging(build, scenario):
     leaves_nothing_in(scenario, build)
