@@ -32,11 +32,11 @@ sim: setup-sim ## run an ML-KEM exchange on the RTL under cocotb, with a wavefor
 bitstream: setup-fpga ## build the bitstream and report.json in build/BOARD (BOARD=ulx3s, ENGINE=fast, SEED=1)
 	$(BIN)/python -m litepqc_soc._bitstream $(BOARD) $(ENGINE:%=--engine %) $(if $(SEED),--seed $(SEED))
 
-load: setup-board ## load the bitstream into the FPGA, until the power goes (BOARD=ulx3s)
-	$(BIN)/python -m litepqc_soc._loader load $(BOARD) $(ENGINE:%=--engine %)
+load: setup-board ## load the bitstream into the FPGA, until the power goes (BOARD=ulx3s, CABLE=)
+	$(BIN)/python -m litepqc_soc._loader load $(BOARD) $(ENGINE:%=--engine %) $(CABLE:%=--cable %)
 
 flash: setup-board ## store the bitstream and a firmware on the board (FIRMWARE=ML-KEM-768, or FILE.bin)
-	$(BIN)/python -m litepqc_soc._loader flash $(BOARD) $(ENGINE:%=--engine %) $(if $(FIRMWARE),--firmware "$(FIRMWARE)")
+	$(BIN)/python -m litepqc_soc._loader flash $(BOARD) $(ENGINE:%=--engine %) $(CABLE:%=--cable %) $(if $(FIRMWARE),--firmware "$(FIRMWARE)")
 
 provider: setup-tls ## build the OpenSSL provider and its openssl.cnf in build/provider
 	$(BIN)/python -m litepqc._apps.tls.build

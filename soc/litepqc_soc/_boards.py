@@ -46,6 +46,11 @@ BOARDS = {
         reset_pin="rst_n",
         size=Size(lanes=1, coefficients=8192, twiddles=1024, ram_bytes=128 * 1024),
     ),
+    "ecpix5-85f": Board(
+        partial(lambdaconcept_ecpix5.Platform, device="85F"),
+        loader_name="ecpix5",
+        reset_pin="rst_n",
+    ),
 }
 
 

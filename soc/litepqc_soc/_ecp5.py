@@ -22,6 +22,10 @@ REPORT_VERSION = 1
 # The report's name for each of nextpnr's resources.
 _RESOURCES = {"lut4": "TRELLIS_COMB", "ff": "TRELLIS_FF", "dsp": "MULT18X18D", "bram": "DP16KD"}
 
+# The clock at which the FPGA reads its flash, which is otherwise 2.4 MHz. The next step, 62 MHz, is
+# too fast for a flash's plain read command, and asking for another command can break a JTAG load.
+_FLASH_MHZ = "38.8"
+
 
 def discard_results(folder: Path, name: str) -> None:
     """Remove an earlier build's results, which must not pass for those of one that fails."""
@@ -78,10 +82,16 @@ def build(
             f"No bitstream was made. The critical path is in {folder / 'nextpnr.log'}."
         )
 
-    partial = f"{name}.bit.partial"
-    run(["yowasp-ecppack", "--compress", f"{name}.config", partial], "Packing", folder)
-    (folder / partial).rename(folder / f"{name}.bit")
+    pack(folder, name)
     return report
+
+
+def pack(folder: Path, name: str) -> None:
+    """From folder/NAME.config to folder/NAME.bit."""
+    partial = f"{name}.bit.partial"
+    ecppack = ["yowasp-ecppack", "--compress", "--freq", _FLASH_MHZ, f"{name}.config", partial]
+    run(ecppack, "Packing", folder)
+    (folder / partial).rename(folder / f"{name}.bit")
 
 
 def summarise(routed: dict[str, Any], clock_mhz: float) -> dict[str, Any]:

@@ -35,20 +35,22 @@ def _record(firmware: str, board: _boards.Board) -> bytes:
     return boot_rom.flash_record(contents)
 
 
-def commands(action: str, board_name: str, firmware: str, engine: str) -> list[list[str]]:
+def commands(
+    action: str, board_name: str, firmware: str, engine: str, cable: str | None
+) -> list[list[str]]:
     """openFPGALoader's arguments for each step. All is built and checked before any is taken."""
     board = _boards.board_named(board_name)
     bitstream = folder_of(board_name, engine) / f"{NAME}.bit"
     if not bitstream.exists():
         chosen = f"BOARD={board_name}" + f" ENGINE={engine}" * (engine != engines.DEFAULT)
         raise LitePQCError(f"There is no {bitstream}. Run `make bitstream {chosen}`.")
-    cable = ["--board", board.loader_name]
+    target = ["--board", board.loader_name, *(["--cable", cable] if cable else [])]
     if action == "load":
-        return [[*cable, "--write-sram", str(bitstream)]]
+        return [[*target, "--write-sram", str(bitstream)]]
     record = bitstream.with_name("flash_firmware.bin")
     # A user's program may hold secrets.
     files.write({files.Output(record, secret=True): _record(firmware, board)}, force=True)
-    write = [*cable, "--write-flash", "--verify"]
+    write = [*target, "--write-flash", "--verify"]
     # After each write the FPGA configures itself from the flash, so the bitstream goes first.
     return [
         [*write, str(bitstream)],
@@ -66,19 +68,20 @@ def commands(action: str, board_name: str, firmware: str, engine: str) -> list[l
     help="For flash: an algorithm to serve, a program (.c), or an image of main RAM (.bin).",
 )
 @engine_option
-def main(action: str, board_name: str, firmware: str, engine: str) -> None:
+@click.option("--cable", help="openFPGALoader's name for the JTAG adapter, if not the usual one.")
+def main(action: str, board_name: str, firmware: str, engine: str, cable: str | None) -> None:
     """`load` lasts until the power goes. `flash` stores the bitstream and a firmware."""
     try:
         engines.shape_of(engine)
         loader = toolchain.find("openFPGALoader")
-        for arguments in commands(action, board_name, firmware, engine):
+        for arguments in commands(action, board_name, firmware, engine, cable):
             click.echo(" ".join([loader.name, *arguments]), err=True)
             if subprocess.call([loader, *arguments]):
                 raise LitePQCError(
                     "openFPGALoader failed; its message is above. Check that the board is plugged "
                     "in, that no program has its serial port open, and that you may use its USB "
-                    "device. If it says that the flash is protected, see --unprotect-flash in "
-                    "docs/guides/board.md."
+                    "device. An ECPIX-5 of revision r03 needs CABLE=ft4232. If it says that the "
+                    "flash is protected, see --unprotect-flash in docs/guides/board.md."
                 )
     except LitePQCError as error:
         raise click.ClickException(str(error)) from error

@@ -40,6 +40,13 @@ def test_missed_timing_fails_and_leaves_no_bitstream_not_even_an_old_one(tmp_pat
     assert json.loads((tmp_path / "report.json").read_text())["timing_met"] is False
 
 
+def test_the_fpga_is_told_to_read_its_flash_quickly(tmp_path):
+    (tmp_path / "empty.config").write_text(".device LFE5U-25F\n")
+    _ecp5.pack(tmp_path, "empty")
+    # The command that sets control register 0, with Trellis's code for 38.8 MHz.
+    assert bytes.fromhex("22000000 40000038") in (tmp_path / "empty.bit").read_bytes()[:100]
+
+
 def test_a_design_that_was_not_timed_does_not_pass():
     with pytest.raises(LitePQCError, match="timed no clock"):
         _ecp5.summarise({"fmax": {}, "utilization": {}}, 50)

@@ -68,12 +68,22 @@ def make(tmp_path, monkeypatch, real_help):
 def test_openfpgaloader_knows_our_boards():
     known = toolchain.run(["openFPGALoader", "--list-boards"], "Listing boards").split()
     assert all(board.loader_name in known for board in _boards.BOARDS.values())
+    cables = toolchain.run(["openFPGALoader", "--list-cables"], "Listing cables")
+    assert re.search(r"(?m)^ft4232 +0x0403:6011", cables)
 
 
 def test_load_leaves_the_flash_alone(make, tmp_path):
     result, calls = make("load", "ULX3S")
     assert result.exit_code == 0
     assert calls == [["--board", "ulx3s", "--write-sram", f"{tmp_path}/ulx3s/litepqc_soc.bit"]]
+
+
+@pytest.mark.parametrize("board", ["ecpix5", "ecpix5-85f"])
+def test_an_ecpix5_r03_is_reached_through_its_ft4232_at_every_step(make, tmp_path, board):
+    make("load", board, "--cable", "ft4232")
+    _, calls = make("flash", board, "--cable", "ft4232", "--firmware", "ml-kem-512")
+    assert [call[:4] for call in calls] == [["--board", "ecpix5", "--cable", "ft4232"]] * 3
+    assert calls[0][-1] == f"{tmp_path}/{board}/litepqc_soc.bit"
 
 
 def test_what_flash_stores_is_the_bitstream_and_firmware_that_fits(make, tmp_path):
@@ -111,7 +121,7 @@ def test_a_missing_bitstream_and_a_missing_board_are_explained(make, tmp_path):
     (tmp_path / "unplugged").touch()
     result, calls = make("flash", "ecpix5")
     assert (result.exit_code, len(calls)) == (1, 1)
-    assert "plugged in" in result.output
+    assert "plugged in" in result.output and "CABLE=ft4232" in result.output
 
 
 def test_a_c_program_is_built_and_flashed_and_stays_private(make, tmp_path):
