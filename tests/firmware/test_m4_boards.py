@@ -2,7 +2,8 @@
 
 import subprocess
 import sys
-from contextlib import contextmanager
+import termios
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 
 from litepqc import _catalog
 from litepqc._build import images, programs
-from litepqc._device import m4_emulator, terminal
+from litepqc._device import m4_board, m4_emulator, terminal
 from litepqc._device.board import runs
 from litepqc._device.device import Device
 from litepqc._device.link import Link, Refused
@@ -96,6 +97,14 @@ def test_a_silent_port_and_a_missing_counter_are_explained():
         assert "no cycle counter" in litepqc(f"bench {KEM.name} --on m4 --port {port}", 1).stderr
 
 
+def test_the_port_is_opened_at_a_rate_that_a_cp2102_has():
+    with (
+        terminal.pseudo_terminal() as (uart, port),
+        closing(m4_board.FlashedLink(port, KEMS).transport),
+    ):
+        assert termios.tcgetattr(uart)[4:6] == [termios.B921600] * 2
+
+
 def start_model():
     image = images.image(KEMS, "stm32f407").read_bytes()
     link = Link(stm32_model.Stm32(image), SOFTWARE)
@@ -107,7 +116,7 @@ def test_the_boards_image_sets_up_its_clocks_pins_and_counter():
     link, board = start_model()
     answers(link, KEM, "decaps")
     assert board.clocks() == (24e6, 48e6)
-    assert 24e6 / board.registers[stm32_model.USART_BRR] == 1e6
+    assert 24e6 / board.registers[stm32_model.USART_BRR] == pytest.approx(m4_board.BAUD_RATE, 0.002)
     assert board.registers[stm32_model.GPIOA_MODER] == 0xA80000A0
     assert board.registers[stm32_model.GPIOA_AFRL] == 0x7700
     key = KEM.exchange(0).public_key

@@ -6,6 +6,7 @@ import os
 import random
 import signal
 import subprocess
+import termios
 import time
 from contextlib import closing
 
@@ -65,6 +66,16 @@ def test_no_permission_says_how_to_get_it(monkeypatch):
         patch.setattr(os, "open", denied)
         with pytest.raises(LinkError, match=r"permission denied.*dialout"):
             SerialTransport(name)
+
+
+def test_a_port_that_refuses_the_baud_rate_is_named(monkeypatch):
+    def refused(*_):  # pyserial does not turn this into an error of its own.
+        raise termios.error(errno.EINVAL, os.strerror(errno.EINVAL))
+
+    with terminal.pseudo_terminal() as (_, name):
+        monkeypatch.setattr(termios, "tcsetattr", refused)
+        with pytest.raises(LinkError, match="not a serial port for 921600 baud"):
+            SerialTransport(name, 921_600)
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 #include "board.h"
 #include "stm32.h"
 
-#define BAUD_RATE 1000000U
+#define BAUD_RATE 921600U /* The common CP2102 adapter has no rate of 1 Mbaud. */
 
 #define USART_SR REGISTER(0x40004400U)
 #define USART_DR REGISTER(0x40004404U)

@@ -17,6 +17,9 @@ from litepqc._device.serial_port import SIMULATOR_PACE, SerialTransport
 from litepqc._device.targets import SOFTWARE
 from litepqc._device.transports import LinkError
 
+BAUD_RATE = 921_600
+"""As in sw/firmware/boards/stm32/link.c."""
+
 
 def _images(family: Family) -> dict[Board, Path]:
     """For each board that the family fits. If it fits none, the error is the last board's."""
@@ -36,7 +39,7 @@ class FlashedLink(Link):
 
     def __init__(self, port: str, family: Family) -> None:
         self._family, self._images = family, _images(family)
-        self._port = SerialTransport(port)
+        self._port = SerialTransport(port, BAUD_RATE)
         super().__init__(self._port, SOFTWARE)
 
     @cached_property

@@ -3,7 +3,6 @@
 import errno
 import os
 import selectors
-import termios
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ import serial
 from litepqc._device.transports import LinkError, ready
 
 BAUD_RATE = 1_000_000
+"""The SoC's."""
 
 _BUSY = "another program is using it"
 _CANNOT_OPEN = {
@@ -44,19 +44,19 @@ SIMULATOR_PACE = Pace(greeting=2, restart=7, reply=60, gap=3)
 class SerialTransport:
     attempts = 3
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, baud_rate: int = BAUD_RATE) -> None:
         self.name = name
         self.pace = SIMULATOR_PACE if os.path.realpath(name).startswith("/dev/pts/") else BOARD_PACE
         self.patience, self.gap = self.pace.reply, self.pace.gap
         try:
             self._port = serial.Serial(
-                name, BAUD_RATE, timeout=0, write_timeout=self.patience, exclusive=True
+                name, baud_rate, timeout=0, write_timeout=self.patience, exclusive=True
             )
-        except (OSError, ValueError, termios.error) as error:
+        except Exception as error:  # pyserial passes on errors whose types differ by platform.
             code = getattr(error, "errno", None)
             cause = _CANNOT_OPEN.get(code, os.strerror(code)) if code else None
             raise LinkError(
-                f"cannot open {name}: {cause or f'it is not a serial port for {BAUD_RATE} baud'}"
+                f"cannot open {name}: {cause or f'it is not a serial port for {baud_rate} baud'}"
             ) from error
         # Or an FTDI chip holds each short reply for 16 ms. Other ports have no such setting.
         with suppress(ValueError, NotImplementedError):
