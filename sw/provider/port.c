@@ -14,6 +14,10 @@
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <linux/serial.h>
+#include <sys/ioctl.h>
+#endif
 
 #include "board.h"
 #include "messages.h"
@@ -73,6 +77,20 @@ static int configure(int fd) {
            tcflush(fd, TCIFLUSH) == 0;
 }
 
+/* Or an FTDI chip holds each reply's end for 16 ms. Other ports have no such setting. It outlasts
+ * the call, and changing it costs a USB transfer. */
+static void ask_for_low_latency(int fd) {
+#ifdef __linux__
+    struct serial_struct port = {0};
+    if (ioctl(fd, TIOCGSERIAL, &port) == 0 && !(port.flags & (int)ASYNC_LOW_LATENCY)) {
+        port.flags |= (int)ASYNC_LOW_LATENCY;
+        (void)ioctl(fd, TIOCSSERIAL, &port);
+    }
+#else
+    (void)fd;
+#endif
+}
+
 static int is_pseudo_terminal(int fd) {
     static const char folder[] = "/dev/pts/";
     char name[64];
@@ -103,6 +121,7 @@ int port_open(const provider *p) {
         port_close();
         return FAIL("%s: it is not a serial port for 1 Mbaud", p->device);
     }
+    ask_for_low_latency(fd);
     return 1;
 }
 

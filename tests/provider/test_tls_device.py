@@ -16,7 +16,7 @@ from litepqc import _catalog
 from litepqc._apps.tls import build
 from litepqc._apps.tls.bench import STANDARD
 from litepqc._apps.tls.site import Site, load, nginx
-from litepqc._build import images
+from litepqc._build import images, toolchain
 from litepqc._device import terminal
 from litepqc._device.device import Device
 from litepqc._device.frames import Message, Receiver, frame
@@ -24,7 +24,16 @@ from litepqc._device.messages import Constant, Field, Kind, Status
 from litepqc._device.targets import ENGINE
 from support.board_line import Line
 from support.tls_libcrypto import Library, forked, forking
-from support.tls_tools import PATIENCE, SANITIZED, both, in_background, loading, ours, theirs
+from support.tls_tools import (
+    PATIENCE,
+    SANITIZED,
+    OpenSsl,
+    both,
+    in_background,
+    loading,
+    ours,
+    theirs,
+)
 
 GROUP = "X25519MLKEM768"
 
@@ -180,6 +189,39 @@ def test_a_call_ends_after_three_damaged_replies(site):
         openssl = ours(site, device=device.name, device_timeout_ms=60_000)
         assert "damaged every attempt" in openssl.fails(server.port, GROUP)
     assert len(device.requests) == 3
+
+
+# A pseudo-terminal has no flags, so this gives it some, and prints each change.
+SERIAL_FLAGS = r"""
+#include <linux/serial.h>
+#include <stdio.h>
+#include <sys/syscall.h>
+#include <asm/ioctls.h>
+#include <unistd.h>
+static struct serial_struct port = {.flags = ASYNC_SKIP_TEST};
+int ioctl(int fd, unsigned long request, struct serial_struct *argument) {
+    if (request == TIOCGSERIAL) {
+        *argument = port;
+    } else if (request == TIOCSSERIAL) {
+        port = *argument;
+        fprintf(stderr, "serial flags %x\n", port.flags);
+    } else {
+        return syscall(SYS_ioctl, fd, request, argument);
+    }
+    return 0;
+}
+"""
+
+
+def test_the_port_is_asked_for_low_latency_once_and_keeps_its_other_flags(site):
+    (site.folder / "flags.c").write_text(SERIAL_FLAGS)
+    toolchain.run(["gcc", "-shared", "-fPIC", "flags.c", "-o", "flags.so"], "Building", site.folder)
+    with stand_in() as device, theirs(site).serve(GROUP, 1) as server:
+        environment = loading(site, device=device.name, device_timeout_ms=60_000)
+        environment["LD_PRELOAD"] = str(site.folder / "flags.so")
+        printed = OpenSsl(site, toolchain.SYSTEM_OPENSSL, environment).fetches(server.port, GROUP)
+    assert len(device.requests) == 2
+    assert re.findall(r"serial flags (\w+)", printed) == ["2040"]
 
 
 def test_a_port_that_cannot_be_used_is_named(site):
