@@ -1,1 +1,1 @@
-"""Simulators and models of LitePQC. Only `litepqc_sim.driver` is public."""
+"""Simulators and models of LitePQC. Only the modules `driver` and `runner` are public."""

@@ -12,13 +12,14 @@ from litepqc._base import files, paths
 from litepqc._build import verilate
 
 
-def build(top: str, parameters: verilate.Parameters, rtl: Sequence[Path] = ()) -> Path:
-    """The folder of the simulator. That of the whole engine can write a waveform."""
-    whole = top == "litepqc"
+def build(
+    top: str, parameters: verilate.Parameters, rtl: Sequence[Path] = (), *, traced: bool = False
+) -> Path:
+    """The folder of the simulator. That of the whole engine can always write a waveform."""
     options = ["--vpi", "--public-flat-rw"]
     runtime = ["verilated_vpi"]
     flags = [f"-L{config.libs_dir}", f"-Wl,-rpath,{config.libs_dir}", "-lcocotbvpi_verilator"]
-    if whole:
+    if traced or top == "litepqc":
         options += ["--trace-fst", "--trace-structs"]
         runtime += ["verilated_fst_c"]
         flags += ["-DVM_TRACE=1", "-DVM_TRACE_FST=1", "-lz", "-llz4"]
@@ -38,7 +39,7 @@ def run(
 ) -> None:
     """Run the cocotb tests of `module` in `folder`. Registers start at random values."""
     results = folder / "results.xml"
-    simulator = build(top, parameters or {}, rtl)
+    simulator = build(top, parameters or {}, rtl, traced=waveform is not None)
     try:
         get_runner("verilator").test(
             test_module=module,
@@ -51,7 +52,7 @@ def run(
             test_args=["--trace", "--trace-file", str(files.private(waveform))] if waveform else [],
             plusargs=["+verilator+rand+reset+2", "+verilator+seed+1"],
             # By default cocotb rewrites the assertions of every module that is loaded.
-            extra_env={"COCOTB_REWRITE_ASSERTION_FILES": "bench_*.py"},
+            extra_env={"COCOTB_REWRITE_ASSERTION_FILES": f"{module}.py"},
         )
         tests, failures = get_results(results)
     except (SystemExit, RuntimeError) as error:

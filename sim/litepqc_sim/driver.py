@@ -19,11 +19,27 @@ from litepqc._catalog.interface import Error, Register
 from litepqc_sim import _port
 from litepqc_sim._headers import filled
 
-__all__ = ["Driver", "Library", "Memory"]
+__all__ = ["Driver", "EngineError", "Library", "LibraryError", "Memory"]
 
 _PERIOD_NS = 20
 _GUARD_BYTES = 8
 _POLL_CYCLES = 32
+
+
+class EngineError(LitePQCError):
+    """The engine reports an error, or stays busy. `status` is the value of its STATUS register."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class LibraryError(LitePQCError):
+    """A function of the C library failed. `status` is the lpqc_status that it returned."""
+
+    def __init__(self, function: str, status: int) -> None:
+        super().__init__(f"{function}: {_port.status_text(status)}.")
+        self.status = status
 
 
 class Memory:
@@ -120,11 +136,11 @@ class Driver:
     async def wait_idle(self, *, limit: int = 1_000_000) -> None:
         """Wait until all commands have ended. Raises on an error, or after `limit` cycles."""
         deadline = self.cycles + limit
-        while (status := unpack(Register.STATUS, await self.read(Register.STATUS)))["busy"]:
+        while unpack(Register.STATUS, status := await self.read(Register.STATUS))["busy"]:
             if self.cycles > deadline:
-                raise LitePQCError(f"The engine is still busy after {limit} cycles.")
-        if status["error"]:
-            raise LitePQCError(f"The engine reports the error {Error(status['error']).name}.")
+                raise EngineError(f"The engine is still busy after {limit} cycles.", status)
+        if error := unpack(Register.STATUS, status)["error"]:
+            raise EngineError(f"The engine reports the error {Error(error).name}.", status)
 
     async def _access(self, word: int, value: int | None) -> int:
         if not 0 <= word < 64 or not 0 <= (value or 0) < 1 << 32:
@@ -204,7 +220,7 @@ class Library:
         return address
 
     async def call(self, function: str, *arguments: object, limit: int = 10_000_000) -> None:
-        """Call `function(ctx, ...)`, and raise LitePQCError unless it returns LPQC_OK.
+        """Call `function(ctx, ...)`, and raise LibraryError unless it returns LPQC_OK.
 
         A string stands for the address of that symbol, and bytes or a bytearray for a pointer and
         a length. Integers and ctypes objects pass as they are. After `limit` cycles the call times
@@ -225,4 +241,4 @@ class Library:
         if self._failure is not None:
             raise self._failure
         if status:
-            raise LitePQCError(f"{function}: {_port.status_text(status)}.")
+            raise LibraryError(function, status)

@@ -8,9 +8,10 @@ from cocotb.triggers import ClockCycles
 from cocotbext.wishbone.driver import WBOp, WishboneMaster
 
 from litepqc import LitePQCError
-from litepqc._catalog.instructions import encode, pack
-from litepqc._catalog.interface import ID, Opcode, Register
-from litepqc_sim.driver import Driver, Library, Memory
+from litepqc._catalog.instructions import encode, pack, unpack
+from litepqc._catalog.interface import ID, Error, Opcode, Register
+from litepqc_sim._headers import API
+from litepqc_sim.driver import Driver, EngineError, Library, LibraryError, Memory
 from support.lockstep import instructions
 from support.random_commands import DEFAULT, MEMORY_BYTES, Commands
 
@@ -76,20 +77,23 @@ async def each_failure_names_its_cause(dut):
 
     address = driver.memory.map(digest)
     await send(driver, encode(Opcode.SQUEEZE, address=address, length=33))
-    with pytest.raises(LitePQCError, match="error BUS"):
+    with pytest.raises(EngineError, match="error BUS") as caught:
         await driver.wait_idle()
+    assert unpack(Register.STATUS, caught.value.status)["error"] == Error.BUS
     await driver.write(Register.CONTROL, pack(Register.CONTROL, clear_error=1))
 
     driver.memory.wait_chance = 1
     await send(driver, encode(Opcode.SQUEEZE, address=address, length=32))
-    with pytest.raises(LitePQCError, match="still busy after 50 cycles"):
+    with pytest.raises(EngineError, match="still busy after 50 cycles") as caught:
         await driver.wait_idle(limit=50)
+    assert unpack(Register.STATUS, caught.value.status)["busy"]
     driver.memory.wait_chance = 0
     await driver.wait_idle()
 
     driver.memory.error_chance = 1
-    with pytest.raises(LitePQCError, match="the engine reported an error"):
+    with pytest.raises(LibraryError, match="the engine reported an error") as caught:
         await library.call(*hashing)
+    assert caught.value.status == API.LPQC_ERR_ENGINE
     driver.memory.error_chance, driver.memory.wait_chance = 0, 1
     with pytest.raises(LitePQCError, match="did not finish in time"):
         await library.call(*hashing, limit=200)
