@@ -99,7 +99,7 @@ class Translation:
     def _wide_call(self, name: str, *arguments: Any) -> tuple[Any, Words]:
         """The destination and the value."""
         match name, arguments:
-            case "VL_ZERO_W", (_, result):
+            case "VL_ZERO_W" | "VL_ZERO_RESET_W", (_, result):
                 return result, []
             case "VL_ASSIGN_W", (_, result, x):
                 return result, self._value(x)
