@@ -118,7 +118,7 @@ def test_list_gives_each_signatures_tier_and_sizes():
 
 
 def test_every_image_fits_the_board():
-    """The linker refuses one that leaves less than 16 KiB for the stack."""
+    """The linker refuses one that leaves too little for the stack."""
     for family in {_catalog.family_of(scheme.name) for scheme in SCHEMES}:
         assert programs.ram_needed(images.image(family, "soc")) <= 256 * 1024
 

@@ -2,7 +2,7 @@
 INCLUDE generated/regions.ld
 ENTRY(_start)
 
-LEAST_STACK = 16K;
+PROVIDE(LEAST_STACK = 16K);
 
 SECTIONS {
     .text : {
@@ -48,7 +48,7 @@ SECTIONS {
     /* start.S checks this again, against the RAM that the board has. */
     __least_ram_end = __bss_end + LEAST_STACK;
     ASSERT(__least_ram_end <= ORIGIN(main_ram) + LENGTH(main_ram),
-           "the program does not fit the SoC's RAM with 16 KiB left for the stack")
+           "the program does not fit the SoC's RAM with enough left for the stack (16 KiB, as a rule)")
 
     /DISCARD/ : { *(.eh_frame .eh_frame_hdr) }
 }

@@ -14,6 +14,8 @@ from litepqc._catalog.families import SMALL
 from litepqc._catalog.manifests import SERVICES
 
 _TEMPLATE = paths.FIRMWARE / "family.c.in"
+# The link's firmware uses under 3 KiB, and the largest families need what a user's program leaves.
+_LEAST_STACK = 12 * 1024
 
 
 def self_tested() -> list[Algorithm]:
@@ -73,4 +75,5 @@ def image(family: Family, build: str) -> Path:
         path for at in ("", "services", "samplers") for path in (paths.FIRMWARE / at).glob("*.c")
     ]
     sources = [*sorted(server), *family.sources, folder / "family.c"]
-    return programs.firmware(sources, build, dict(family.defines))
+    link_flags = [f"-Wl,--defsym=LEAST_STACK={_LEAST_STACK}"] if build == "soc" else []
+    return programs.firmware(sources, build, dict(family.defines), link_flags=link_flags)
