@@ -24,7 +24,7 @@ ROUND_CONSTANT = struct.pack("<2Q", 0x8082, 0x8000_0000_0000_808A)  # FIPS 202, 
 def table(ring, name):
     """Some words from the middle of one of a ring's tables."""
     source = (paths.LIBRARY / "generated" / "rings" / f"{ring}.c").read_text()
-    body = re.search(rf" {name}\[\] = {{(.*?)}};", source, re.DOTALL)[1]
+    body = max(re.findall(rf" {name}\[\] = {{(.*?)}};", source, re.DOTALL), key=len)
     words = [int(word, 0) for word in re.findall(r"\b(0x[0-9a-fA-F]+|\d+)[uU]?,", body)]
     return struct.pack("<4I", *words[len(words) // 2 :][:4])
 
@@ -76,8 +76,9 @@ def test_a_group_image_tests_its_signature(tmp_path):
 
 
 def test_a_fault_that_only_the_engine_meets_is_found(tmp_path):
-    with started(KEM.name, "soc", tmp_path, table("ml_kem", "table")) as faulty:
-        assert "ML-KEM-512 failed on the engine" in refusal(Link(faulty, ENGINE), KEM.name)
+    name = "NewHope512-CPA"  # The standards' twiddles are in the engine, and not in the image.
+    with started(name, "soc", tmp_path, table("newhope_512", "table")) as faulty:
+        assert f"{name} failed on the engine" in refusal(Link(faulty, ENGINE), name)
 
 
 def test_software_is_tested_before_its_first_use_beside_an_engine(tmp_path):

@@ -30,7 +30,8 @@ def test_litex_term_uploads_a_program_that_then_runs(port, monkeypatch):
     while not term.detect_magic(port.read()):
         pass
     term.answer_magic()
-    assert port.read_line() == b"1 1 2.50 18446744073709551615\n"
+    # On a busy machine its calibration leaves acknowledgements unread.
+    assert port.read_line().lstrip(litex_term.sfl_ack_success) == b"1 1 2.50 18446744073709551615\n"
     assert port.process.wait(timeout=60) == 42
 
 

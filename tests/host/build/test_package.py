@@ -16,6 +16,7 @@ from litepqc._base import paths
 PLACES = {
     "sw/host/": "",
     "sw/models/": "",
+    "sw/programs/litepqc_programs/": "litepqc_programs/",
     "soc/": "",
     "sim/litepqc_sim/": "litepqc_sim/",
     **{

@@ -10,7 +10,7 @@ from support.installed_command import litepqc
 
 
 def test_the_cpu_is_idle_only_between_two_polls():
-    status, command = Register.STATUS, Register.COMMAND
+    status, command = Register.STATUS, Register.INSTRUCTION
     accesses = [255, status, 255, command, status, 255, status, 255]
     record = bytes(
         byte for pair in zip([0, 1, 2, 4, 8, 3, 0, 0], accesses, strict=True) for byte in pair
@@ -43,8 +43,8 @@ def test_the_units_show_the_work_that_the_algorithm_has(tmp_path):
     )
     digest, keygen, *_ = json.loads(rows.read_text())
     assert digest["busy_cycles"]["codec"] == digest["busy_cycles"]["lanes"] == 0
-    # Six transforms of 7 layers on 4 lanes; 9 entries of 3 blocks; both keys, a word a cycle.
-    least = {"lanes": 6 * 7 * 128 // 4, "sponge": 9 * 3 * 24, "bus": (1184 + 2400) // 4}
+    # Six transforms of 7 layers on 8 lanes; 9 entries of 3 blocks; both keys, a word a cycle.
+    least = {"lanes": 6 * 7 * 128 // 8, "sponge": 9 * 3 * 24, "bus": (1184 + 2400) // 4}
     assert all(least[unit] < keygen["busy_cycles"][unit] < keygen["cycles"] for unit in least)
     assert f"{keygen['floor_cycles']:,}" in shown.stdout and "█" in shown.stdout
     assert chart.read_bytes().startswith(b"\x89PNG")
