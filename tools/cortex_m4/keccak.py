@@ -98,7 +98,8 @@ def between_rounds() -> tuple[dict[Place, str], int]:
 
     A place is free from its reading in the first round until its writing in the second.
     """
-    read, written = {}, {}
+    read: dict[Place, tuple[int, int]] = {}
+    written: dict[Place, tuple[int, int]] = {}
     for time, visit in enumerate(VISITS):
         for x, (place, _) in enumerate(sources(visit.y, visit.odd)):
             read[place] = time, 2 * (visit.frugal and x == (visit.first + 4) % 5)

@@ -12,6 +12,7 @@ from litepqc._base.errors import LitePQCError
 from litepqc._build import cache, programs
 from litepqc._device import m4_emulator, soc_simulator
 from litepqc._measure.cases import benchmark
+from litepqc._measure.cases.kems import Kem
 from litepqc._measure.cases.signatures import Signature
 from litepqc._measure.code_size import library_bytes
 
@@ -71,6 +72,7 @@ def source(name: str, build: Build) -> str:
     }
     arrays = {}
     if name == KEM:
+        assert isinstance(algorithm, Kem)
         known = algorithm.exchange(0)
         macros |= {
             "KEM": 1,

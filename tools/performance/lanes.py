@@ -10,9 +10,9 @@ from litepqc import _catalog
 from litepqc._catalog.engines import Shape
 from litepqc._measure import bench
 from litepqc._measure.cases import benchmark
-from litepqc._measure.cases.base import SLOW_RUNS
+from litepqc._measure.cases.base import SLOW_RUNS, expected_attempts
 from performance import resources
-from performance.rows import expected_attempts, representative
+from performance.rows import representative
 
 LANES = (1, 2, 4, 8)
 ALGORITHMS = ("ML-KEM-768", "ML-DSA-65")

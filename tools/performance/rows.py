@@ -10,7 +10,7 @@ from litepqc._catalog.masked import MASKED
 from litepqc._measure.bench import Job
 from litepqc._measure.cases import benchmark
 from litepqc._measure.cases.akes import ROLES, Ake, Peikert
-from litepqc._measure.cases.base import SLOW_RUNS, Benchmark, Case
+from litepqc._measure.cases.base import SLOW_RUNS, Benchmark, Case, expected_attempts
 
 SOC = ("soc-sw", "soc")
 BUDGETS = {"soc-sw": 2_000_000, "soc": 500_000, "m4": 10_000_000}
@@ -52,10 +52,6 @@ def _settings(algorithm: Algorithm) -> Iterator[tuple[Sequence[str], Options]]:
         yield ("soc", "m4"), {"order": 1}
     if algorithm.name in _MASKED_AT_EACH_ORDER:
         yield from ((("soc",), {"order": order}) for order in _HIGHER_ORDERS)
-
-
-def expected_attempts(scheme: Benchmark) -> float:
-    return float(getattr(scheme, "plain", scheme).model.expected_attempts)
 
 
 def representative(cases: Sequence[Case], expected: float) -> tuple[Case, ...]:

@@ -8,6 +8,8 @@
 #include "base/words.h"
 #include "litepqc/program.h"
 
+/* NOLINTBEGIN(readability-non-const-parameter): the back end writes the outputs. */
+
 #define RANDOM_LEN ((size_t)32)
 
 /* What a call keeps in the workspace, where the back end can reach it. */
@@ -269,3 +271,5 @@ STRAIGHT lpqc_status lpqc_program_verify(lpqc_context *ctx, const lpqc_sig *sig,
     ctx->busy_ = 0;
     return status;
 }
+
+/* NOLINTEND(readability-non-const-parameter) */

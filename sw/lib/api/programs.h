@@ -12,6 +12,7 @@
  */
 INLINE int has_program(const lpqc_context *ctx, built_in_programs programs, uint32_t which,
                        int is_seed) {
+    /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): in a build with no engine */
     const uint32_t needed = 1U << which | (uint32_t)is_seed << KEYGEN_PROGRAM;
     return HAS_WHOLE_CALLS && USUALLY(programs.exist && ctx != NULL &&
                                       (ctx->programs_ >> programs.first & needed) == needed);

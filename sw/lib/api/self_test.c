@@ -32,6 +32,7 @@ typedef struct {
 static const void *find(const void *table, size_t table_len, size_t entry_len, const char *name) {
     for (size_t at = 0; at != table_len; at += entry_len) {
         const void *const entry = (const uint8_t *)table + at;
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the loop stays inside the table. */
         if (strcmp(*(const char *const *)entry, name) == 0) {
             return entry;
         }

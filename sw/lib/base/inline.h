@@ -7,11 +7,13 @@
 #ifdef __GNUC__
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
+#define MAYBE_UNUSED __attribute__((unused))
 #define USUALLY(condition) __builtin_expect((condition) != 0, 1)
 #define RARELY(condition) __builtin_expect((condition) != 0, 0)
 #else
 #define ALWAYS_INLINE static inline
 #define NOINLINE
+#define MAYBE_UNUSED
 #define USUALLY(condition) (condition)
 #define RARELY(condition) (condition)
 #endif

@@ -10,8 +10,8 @@ typedef struct {
     size_t len;
 } program_argument;
 
-/* The operands of one sponge_absorb. */
-typedef struct {
+/* The operands of one sponge_absorb, in its order. */
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding) */
     uint32_t how;
     const uint8_t *in;
     size_t len;

@@ -34,6 +34,7 @@ INLINE void read_bytes(const uint64_t *lanes, size_t at, uint8_t *out, size_t le
     memcpy(out, (const uint8_t *)lanes + at, len);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the other form fills the buffer. */
 INLINE const word *read_words(const uint64_t *lanes, size_t at, uint32_t *buffer, size_t len) {
     (void)buffer, (void)len;
     return (const word *)lanes + at / sizeof(word);

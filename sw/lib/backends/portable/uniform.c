@@ -24,7 +24,8 @@ INLINE uint8_t *keep_if_below(uint8_t *dst, uint32_t x, uint32_t bound, const in
     return dst;
 }
 
-INLINE void keep_groups(uniform_run *run, const int narrow) {
+/* The Cortex-M4 has this in assembly. */
+MAYBE_UNUSED INLINE void keep_groups(uniform_run *run, const int narrow) {
     const uint32_t bound = run->bound, mask = narrow ? low_bits(12) : run->mask;
     const uint8_t *const last_dst = run->last_dst, *const in_end = run->in_end;
     const uint8_t *in = run->in;
@@ -41,6 +42,7 @@ INLINE void keep_groups(uniform_run *run, const int narrow) {
     run->dst = dst;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the run. */
 INLINE void uniform(uint8_t *start, size_t count, lpqc_sponge_ *sponge, uint32_t bound,
                     uint32_t mask, const int narrow) {
     const size_t size = narrow ? sizeof(uint16_t) : sizeof(uint32_t);

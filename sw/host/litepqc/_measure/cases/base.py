@@ -73,3 +73,8 @@ class Benchmark(Algorithm, ABC):
 
     def fixed_bytes(self, purpose: str, run: int, length: int) -> bytes:
         return hashlib.shake_256(f"{self.name} {purpose} {run}".encode()).digest(length)
+
+
+def expected_attempts(signer: Benchmark) -> float:
+    """The mean for one signature, masked or not."""
+    return float(getattr(signer, "plain", signer).model.expected_attempts)

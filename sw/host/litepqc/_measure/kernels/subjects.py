@@ -96,7 +96,7 @@ def subject(name: str) -> Subject:
 
 def _is_built_on(user: Algorithm, ring: Subject) -> bool:
     problem = user.entry.get("problem", str(user.symbol).removeprefix("lpqc_"))
-    return (
+    return bool(
         manifests.section("problems").get(problem, {"ring": ""}).get("ring", problem) == ring.name
     )
 

@@ -24,7 +24,7 @@ from litepqc._device.targets import TARGETS
 from litepqc._device.transports import ProcessTransport
 from litepqc._measure import bench
 from litepqc._measure.cases import benchmark
-from litepqc._measure.cases.base import Case
+from litepqc._measure.cases.base import Case, expected_attempts
 from litepqc._measure.kernels import answers, subjects
 from litepqc_models import khan_model
 
@@ -178,7 +178,7 @@ def _cases(call: Call) -> list[Case]:
         case for case in scheme.cases(call.operation, call.options) if case.role == call.role
     )
     if call.operation == "sign":
-        return _until_typical(offered, getattr(scheme, "plain", scheme).expected_attempts)
+        return _until_typical(offered, expected_attempts(scheme))
     first = next(offered)
     # A party that may try again has cases whose attempts are as expected only all together.
     return [first, *offered] if first.attempts else [first]

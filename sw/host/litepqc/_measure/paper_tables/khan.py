@@ -6,7 +6,12 @@ from litepqc._measure.paper_tables.figures import KhanStep
 from litepqc._measure.paper_tables.table import Cell, Table
 from litepqc_models.khan_model import STEPS
 
-_COLUMNS = {"M": STEPS[:1], "Alice0": STEPS[1:2], "Bob": STEPS[2:3], "Alice1": STEPS[3:]}
+_COLUMNS: dict[str, tuple[str, ...]] = {
+    "M": STEPS[:1],
+    "Alice0": STEPS[1:2],
+    "Bob": STEPS[2:3],
+    "Alice1": STEPS[3:],
+}
 _COLUMNS["Total"] = STEPS
 
 
