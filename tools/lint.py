@@ -44,6 +44,14 @@ M4_ONLY = (
     *{folder for board in BOARDS.values() if board.cpu == "cortex-m4" for folder in board.folders},
     ROOT / "tests" / "support" / "m4_programs",
 )
+# What the code that builds these programs defines for them.
+MACROS = {
+    "nist_sign.c": ("MOST_STACK=1024",),
+    "footprint.c": (
+        *("KEM", "ALGORITHM=lpqc_ml_kem_768", "WORKSPACE(operation)=8", "MOST_WORKSPACE=8"),
+        *("PUBLIC_KEY=8", "SECRET_KEY=8", "CIPHERTEXT=8"),
+    ),
+}
 
 
 def sources(*suffixes: str) -> list[Path]:
@@ -91,11 +99,12 @@ def picolibc(specs: str) -> list[str]:
 
 def tidy_c(scratch: Path) -> Iterator[Command]:
     """Each C file for the host, and for the SoC or the Cortex-M4 too if its text names them."""
-    common = ["-std=gnu11", "-Wall", "-Wextra", *programs.INCLUDE_FLAGS]
     soc = ["--target=riscv32-unknown-elf", "-march=rv32im", "-DLPQC_ENGINE=1"]
     soc += [*picolibc("picolibc.specs"), "-isystem", str(gateware.headers())]
     m4 = ["--target=arm-none-eabi", *programs.M4_MACHINE_FLAGS, *picolibc(toolchain.ARM_PICOLIBC)]
     for path in sources(".c"):
+        common = ["-std=gnu11", "-Wall", "-Wextra", *programs.INCLUDE_FLAGS]
+        common += [f"-D{macro}" for macro in MACROS.get(path.name, ())]
         soc_only = any(path.is_relative_to(folder) for folder in SOC_ONLY)
         m4_only = any(path.is_relative_to(folder) for folder in M4_ONLY)
         if m4_only or re.search(r"_M4\b|__ARM_", path.read_text()):

@@ -16,7 +16,8 @@ import pytest
 from litepqc._base import paths
 from litepqc._build import toolchain
 from support import piece_cases, ring_cases, ring_script
-from support.library_builds import M4, PROGRAMS
+from support.library_builds import M4
+from support.m4_tools import PROGRAMS
 from support.ring_model import Format, Rounding
 from support.ring_script import RINGS, Ring, Script, generate_rings
 

@@ -54,7 +54,7 @@ static void compare_kernels(const lpqc_ring *ring) {
     for (size_t side = 0; side < 2; side++) {
         twins[side]->prepare(ring, factors[side], b);
     }
-    report("prepare(", ring->factor_slots == 1 && memcmp(factors[0], factors[1], len));
+    report("prepare(", ring->factor_slots == 1 && memcmp(factors[0], factors[1], len) != 0);
     for (size_t i = 0; i < 3; i++) {
         COMPARE(mac(ring, dst, a, factors[side], modes[i]));
         if (ring->factor_slots == 1) {
