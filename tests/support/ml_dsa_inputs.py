@@ -58,14 +58,21 @@ def encode_hints(ref, hints):
     return bytes(positions).ljust(ref.omega, b"\0") + bytes(ends)
 
 
-def completed(size, hints=(), z_at=(0, 0), z_value=1, encoding=None, message=MESSAGE):
-    """A signature under zero_public_key that only its z or the form of its hints can spoil."""
+def completed(size, hints=(), z_at=(0, 0), z_value=1, encoding=None, message=MESSAGE, twice=None):
+    """A signature under zero_public_key that only its z or the form of its hints can spoil.
+
+    The hint at position `twice` of the first row moves its coefficient by two buckets.
+    """
     ref = REFERENCES[size]
     hints = [*hints, *[[]] * (ref.k - len(hints))]
     z = vector(ref, [[z_value * ((i, j) == z_at) for j in range(N)] for i in range(ref.l)])
     packed_z = z.bit_pack_z(ref.gamma_1)
     h = vector(ref, [[int(j in row) for j in range(N)] for row in hints])
-    w1 = h.use_hint((_matrix(size) @ z.to_ntt()).from_ntt(), 2 * ref.gamma_2)
+    w, alpha = (_matrix(size) @ z.to_ntt()).from_ntt(), 2 * ref.gamma_2
+    w1 = h.use_hint(w, alpha)
+    if twice is not None:
+        moved, plain = w1._data[0][0].coeffs, w.high_bits(alpha)._data[0][0].coeffs
+        moved[twice] = (2 * moved[twice] - plain[twice]) % ((ref.R.q - 1) // alpha)
     mu = shake(shake(zero_public_key(size)) + b"\0\0" + message)
     challenge = shake(mu + w1.bit_pack_w(ref.gamma_2), ref.c_tilde_bytes)
     return challenge + packed_z + (encoding or encode_hints(ref, hints))
@@ -77,9 +84,9 @@ def hint_cases(size):
     ref = REFERENCES[size]
     k, omega, empty = ref.k, ref.omega, [[]] * (ref.k - 2)
 
-    def malformed(hints, positions, ends):
+    def malformed(hints, positions, ends, twice=None):
         encoding = bytes(positions).ljust(omega, b"\0") + bytes(ends)
-        return completed(size, hints, encoding=encoding), False
+        return completed(size, hints, encoding=encoding, twice=twice), False
 
     return {
         "none": (completed(size), True),
@@ -89,6 +96,7 @@ def hint_cases(size):
         "out of order": malformed([[3, 7]], [7, 3], [2] * k),
         "out of order, last row": malformed([[], *empty, [3, 7]], [7, 3], [0] * (k - 1) + [2]),
         "repeated": malformed([[3, 7]], [3, 7, 7], [3] * k),
+        "repeated, and used twice": malformed([[3, 7]], [3, 7, 7], [3] * k, twice=7),
         "repeated zero": malformed([[0]], [0, 0], [2] * k),
         "a count that falls": malformed([[3, 7]], [3, 7], [2, 0] + [2] * (k - 2)),
         "a last count that falls": malformed([[3, 7]], [3, 7], [2] * (k - 1) + [1]),
