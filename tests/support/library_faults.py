@@ -111,14 +111,14 @@ FAULTS = {
     "the driver counts on room that the queue lacks": Fault(
         "backends/engine/driver.c",
         "ENGINE_QUEUE_WORDS) - SPARE_WORDS;",
-        "ENGINE_QUEUE_WORDS) + SPARE_WORDS;",
+        "ENGINE_QUEUE_WORDS) * 4;",
         f"{DRIVER_SIGNATURES} ends_a_call",
     ),
     "the data cache is not flushed after the engine writes": Fault(
         "backends/engine/whole_calls.c",
         "port_flush_cache(); /* beside",
         "/* beside",
-        "lib/schemes/standard/test_ml_dsa_programs.py on_the_soc",
+        "lib/backends/engine/test_data_cache.py cached",
     ),
     "a hint may be repeated": Fault(
         "schemes/standard/ml_dsa/hints.c",

@@ -186,6 +186,12 @@ def test_a_kem_call_leaves_nothing_in_the_workspace(name):
     assert not any(context._workspace)
 
 
+def test_key_generation_leaves_no_random_bytes_in_the_workspace():
+    _, context = attached()
+    assert context.call("lpqc_kem_keygen", "lpqc_ml_kem_512", buffer(800), buffer(1632)) == OK
+    assert not any(context._workspace)
+
+
 def test_rejection_looks_like_acceptance():
     assert_alike(lambda c: kem_call(c, "decaps"), lambda c: kem_call(c, "rejection"))
 
