@@ -53,7 +53,7 @@ void lpqc_engine_await(lpqc_context *ctx, int idle);
  * which may be up to SPARE_WORDS. Paying afterwards makes the rare wait a tail call, so that an
  * operation needs no stack frame. */
 INLINE void engine_pay(lpqc_context *ctx, uint32_t words) {
-    if (__builtin_expect(ctx->backend_.engine_.credit_ < words, 0)) {
+    if (RARELY(ctx->backend_.engine_.credit_ < words)) {
         lpqc_engine_await(ctx, 0);
     } else {
         ctx->backend_.engine_.credit_ -= words;
