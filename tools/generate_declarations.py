@@ -8,7 +8,7 @@ from generated import emit
 
 from litepqc import _catalog
 from litepqc._catalog.manifests import SERVICES
-from litepqc._catalog.masked import MASKED, masked
+from litepqc._catalog.masked import MASKED, MASKED_KEMS, masked
 
 FOLDER = "sw/lib/include/litepqc/generated"
 
@@ -20,6 +20,7 @@ DECLARED = [
         if "header" in SERVICES[item.service]
     ),
     *(masked(_catalog.find(name), 1) for name in MASKED),
+    *MASKED_KEMS.values(),
 ]
 
 

@@ -148,6 +148,12 @@ void measure_masked(const char *key, const lpqc_masked_sig *scheme) {
     }
 }
 
+void measure_masked_kem(const char *key, const lpqc_masked_kem *scheme) {
+    for (unsigned order = 1; order <= LPQC_MASKED_MAX_ORDER; order++) {
+        printf("%s key_at_order_%u %zu\n", key, order, lpqc_masked_kem_key_len(scheme, order));
+    }
+}
+
 void measure_ake(const char *key, const lpqc_ake *ake) {
     lpqc_ake_info info;
     if (lpqc_ake_get_info(ake, &info) != LPQC_OK) {

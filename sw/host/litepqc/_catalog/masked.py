@@ -14,8 +14,16 @@ def _signer(plain: Algorithm) -> Algorithm:
     return Algorithm(plain.name, "masked", symbol, entry=entry)
 
 
-_SIGNERS = {item.name: _signer(item) for item in ALGORITHMS if "masked" in item.entry}
+def _kem(plain: Algorithm) -> Algorithm:
+    symbol = str(plain.symbol).replace("lpqc_", "lpqc_masked_")
+    entry = {**plain.entry, "small": False, "about": plain.entry["masked_about"]}
+    return Algorithm(plain.name, "masked_kem", symbol, entry=entry)
+
+
+_MASKABLE = [item for item in ALGORITHMS if "masked" in item.entry]
+_SIGNERS = {item.name: _signer(item) for item in _MASKABLE if item.service == "sig"}
 MASKED = tuple(_SIGNERS)
+MASKED_KEMS = {item.name: _kem(item) for item in _MASKABLE if item.service == "kem"}
 MOST_ORDER = int(manifests.sizes()["library"]["most_order"])
 
 

@@ -3,8 +3,7 @@
 #ifndef LITEPQC_AKE_H
 #define LITEPQC_AKE_H
 
-#include "kem.h"
-#include "sig.h"
+#include "masked.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -53,6 +52,17 @@ typedef struct {
     /* At least the algorithm's memory_len bytes, for this session alone. */
     uint8_t *memory;
     size_t memory_len;
+
+    /* Optional masking, which the peer need not share. The first is for the ephemeral KEM. Its key
+     * need not be filled: the initiator makes one, and wipes it. */
+    lpqc_kem_masking masked_ephemeral;
+    /* FSXY: the long-term key, in place of `secret_key`. It gets new shares. */
+    lpqc_kem_masking masked_static;
+    /* Peikert: in place of `secret_key`, a function that signs as lpqc_sig_sign does, such as with
+     * a masked key. It runs between calls, so it may use `ctx`. */
+    lpqc_status (*sign)(void *user, lpqc_context *ctx, uint8_t *signature, size_t signature_len,
+                        const uint8_t *in, size_t in_len, const lpqc_sig_options *options);
+    void *user;
 } lpqc_ake_config;
 
 /* One party's side of one exchange. It must stay where it was started: a copy is refused. Its

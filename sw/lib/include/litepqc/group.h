@@ -3,7 +3,7 @@
 #ifndef LITEPQC_GROUP_H
 #define LITEPQC_GROUP_H
 
-#include "sig.h"
+#include "masked.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -48,6 +48,9 @@ typedef struct {
     /* At least lpqc_group_memory_len bytes at any alignment, for as long as the member lasts. */
     void *memory;
     size_t memory_len;
+    /* Optional, for GAKE-KEM: masks this member's ML-KEM-768, whatever the others do. The key need
+     * not be filled: the member makes one for the run, and wipes it. */
+    lpqc_kem_masking masked_kem;
 } lpqc_group_config;
 
 typedef enum {
@@ -95,6 +98,7 @@ typedef struct {
                          const lpqc_sig_options *);
     void *user_;
     uint8_t *memory_;
+    lpqc_kem_masking masked_kem_;
     lpqc_group_progress progress_;
     uint32_t members_, index_, epoch_, missing_;
     uint8_t roster_[32], session_[32], transcript_[32], keys_[64];
