@@ -35,4 +35,5 @@ control/litepqc_sequencer.sv
 control/litepqc_planner.sv
 control/litepqc_checker.sv
 control/litepqc_dispatch.sv
+litepqc_core.sv
 litepqc.sv

@@ -17,74 +17,98 @@ module litepqc_datapath
     parameter int Coefficients = 16384,
     parameter int Twiddles     = 4096
 ) (
-    input  logic          clk_i,
-    input  logic          rst_i,
-    input  logic          wipe_i,     // only while no unit is busy
-    output logic          wiping_o,   // from the cycle after wipe_i or rst_i
-    input  units_t        start_i,
-    input  jobs_t         jobs_i,
-    output units_t        busy_o,
-    input  logic          long_bursts_i,
-    output logic   [ 3:0] error_o,
-    output logic   [ 3:0] flags_o,    // each rises for a cycle
-    output logic          unfilled_o,
-    output logic   [ 3:0] working_o,  // in the order of the busy counters
+    input  logic              clk_i,
+    input  logic              rst_i,
+    input  logic              wipe_i,      // only while no unit is busy
+    output logic              wiping_o,    // from the cycle after wipe_i or rst_i
+    input  units_t            start_i,
+    input  jobs_t             jobs_i,
+    output units_t            busy_o,
+    output logic       [ 3:0] error_o,
+    output logic       [ 3:0] flags_o,     // each rises for a cycle
+    output logic              unfilled_o,
+    output logic       [ 3:0] working_o,   // in the order of the busy counters
 
-    output logic          wbm_cyc_o,
-    output logic          wbm_stb_o,
-    output logic          wbm_we_o,
-    output logic   [29:0] wbm_adr_o,
-    output logic   [ 3:0] wbm_sel_o,
-    output logic   [ 2:0] wbm_cti_o,
-    output word_t         wbm_dat_o,
-    input  word_t         wbm_dat_i,
-    input  logic          wbm_ack_i,
-    input  logic          wbm_err_i
+    // The bus master belongs to the top module. litepqc_core.sv explains these.
+    output logic              bus_clear_o,
+    output logic              bus_start_o,
+    output bus_job_t          bus_job_o,
+    input  logic              bus_busy_i,
+    input  logic              bus_working_i,
+    input  logic       [ 3:0] bus_flags_i,
+    input  logic              bus_error_i,
+    input  logic              read_valid_i,
+    output logic              read_ready_o,
+    input  word_beat_t        read_beat_i,
+    output logic              read_keeps_up_o,
+    output logic              write_valid_o,
+    input  logic              write_ready_i,
+    output word_t             write_data_o,
+    output logic              write_last_o,
+    output logic              write_keeps_up_o
 );
   logic clear;
   assign clear = rst_i || wipe_i;
 
   // Each stream is named for its source.
-  logic bus_valid, scratch_valid, encoder_valid, inlet_valid, sponge_valid, outlet_valid;
-  word_beat_t bus_beat, scratch_beat, encoder_beat, outlet_beat;
-  wide_beat_t inlet_beat, sponge_beat;
+  logic scratch_valid;
+  word_beat_t scratch_beat;
+  logic inlet_valid;
+  wide_beat_t inlet_beat;
+  logic sponge_valid;
+  wide_beat_t sponge_beat;
+  logic encoder_valid;
+  word_beat_t encoder_beat;
+  logic outlet_valid;
+  word_beat_t outlet_beat;
 
-  port_e inlet_source, inlet_sink, outlet_source, outlet_sink;
-  logic inlet_ready, inlet_keeps_up, outlet_keeps_up, bus_ready, sponge_ready, decoder_ready;
-  logic outlet_takes_wide, outlet_takes_encoder;
-  logic sponge_to_decoder, decoder_from_sponge, decoder_cancels, outlet_cancels;
+  // Where the streams of the present jobs come from and go to.
+  port_e inlet_source;
+  port_e inlet_sink;
+  port_e outlet_source;
+  port_e outlet_sink;
+  logic sponge_to_decoder;  // or else to the outlet
+  logic decoder_from_sponge;  // or else from the inlet
+
+  // Each unit's answer to the stream that it listens to.
+  logic inlet_ready;
+  logic sponge_ready;
+  logic decoder_ready;
+  logic outlet_takes_wide;  // from the sponge or the inlet
+  logic outlet_takes_encoder;
+  logic decoder_cancels;  // it needs no more from the sponge
+  logic outlet_cancels;
+
+  // The byte of a word at which the sponge absorbs next, so that the inlet can align its beats.
   logic position_valid;
   logic [2:0] position;
 
-  logic bus_error, decoder_short, outlet_short, scratch_wiping, lanes_wiping;
-  logic sponge_working, decoder_working, encoder_working;
-  logic [3:0] bus_flags, outlet_flags, decoder_flags, lanes_flags;
+  logic decoder_short;  // its stream ended too soon
+  logic outlet_short;
+  logic scratch_wiping;
+  logic lanes_wiping;
+  logic sponge_working;  // in this cycle, rather than waiting for another unit
+  logic decoder_working;
+  logic encoder_working;
+  logic [3:0] outlet_flags;
+  logic [3:0] decoder_flags;
+  logic [3:0] lanes_flags;
 
   assign wiping_o = scratch_wiping || lanes_wiping;
-  assign error_o = bus_error ? ErrBus : decoder_short || outlet_short ? ErrShort : '0;
-  assign flags_o = bus_flags | outlet_flags | decoder_flags | lanes_flags;
+  assign error_o = bus_error_i ? ErrBus : decoder_short || outlet_short ? ErrShort : '0;
+  assign flags_o = bus_flags_i | outlet_flags | decoder_flags | lanes_flags;
   assign working_o = {
-    wbm_cyc_o, busy_o.lanes && !lanes_wiping, decoder_working || encoder_working, sponge_working
+    bus_working_i, busy_o.lanes && !lanes_wiping, decoder_working || encoder_working, sponge_working
   };
 
-  litepqc_bus_master u_bus_master (
-      .clear_i         (clear),
-      .start_i         (start_i.bus),
-      .job_i           (jobs_i.bus),
-      .busy_o          (busy_o.bus),
-      .flags_o         (bus_flags),
-      .error_o         (bus_error),
-      .read_valid_o    (bus_valid),
-      .read_ready_i    (inlet_ready),
-      .read_beat_o     (bus_beat),
-      .read_keeps_up_i (inlet_keeps_up),
-      .write_valid_i   (outlet_valid),
-      .write_ready_o   (bus_ready),
-      .write_data_i    (outlet_beat.data),
-      .write_last_i    (outlet_beat.last),
-      .write_keeps_up_i(outlet_keeps_up),
-      .*
-  );
+  assign bus_clear_o = clear;
+  assign bus_start_o = start_i.bus;
+  assign bus_job_o = jobs_i.bus;
+  assign busy_o.bus = bus_busy_i;
+  assign read_ready_o = inlet_ready;
+  assign write_valid_o = outlet_valid;
+  assign write_data_o = outlet_beat.data;
+  assign write_last_o = outlet_beat.last;
 
   litepqc_scratch u_scratch (
       .clk_i,
@@ -113,10 +137,10 @@ module litepqc_datapath
       .sink_o          (inlet_sink),
       .position_valid_i(position_valid),
       .position_i      (position),
-      .valid_i         (inlet_source == Codec ? encoder_valid : bus_valid || scratch_valid),
+      .valid_i         (inlet_source == Codec ? encoder_valid : read_valid_i || scratch_valid),
       .ready_o         (inlet_ready),
-      .beat_i          (inlet_source == Codec ? encoder_beat : inlet_source == Bus ? bus_beat : scratch_beat),
-      .keeps_up_o      (inlet_keeps_up),
+      .beat_i          (inlet_source == Codec ? encoder_beat : inlet_source == Bus ? read_beat_i : scratch_beat),
+      .keeps_up_o      (read_keeps_up_o),
       .valid_o         (inlet_valid),
       .ready_i         (inlet_sink == Sponge ? sponge_ready : inlet_sink == Codec ? decoder_ready : outlet_takes_wide),
       .beat_o          (inlet_beat)
@@ -156,7 +180,7 @@ module litepqc_datapath
       .sink_o         (outlet_sink),
       .flags_o        (outlet_flags),
       .short_o        (outlet_short),
-      .bus_failed_i   (bus_error),
+      .bus_failed_i   (bus_error_i),
       .wide_valid_i   (outlet_source == Sponge ? sponge_valid : inlet_valid),
       .wide_ready_o   (outlet_takes_wide),
       .wide_beat_i    (outlet_source == Sponge ? sponge_beat : inlet_beat),
@@ -165,14 +189,23 @@ module litepqc_datapath
       .encoder_ready_o(outlet_takes_encoder),
       .encoder_beat_i (encoder_beat),
       .valid_o        (outlet_valid),
-      .ready_i        (outlet_sink == ScratchMemory || bus_ready),
+      .ready_i        (outlet_sink == ScratchMemory || write_ready_i),
       .beat_o         (outlet_beat),
-      .keeps_up_o     (outlet_keeps_up)
+      .keeps_up_o     (write_keeps_up_o)
   );
 
-  logic store, store_table, fetch, fetch_grant, fetch_valid;
-  index_t store_row, fetch_row;
-  logic [2*Lanes-1:0][Width-1:0] store_data, fetch_data;
+  // The decoder's rows on their way into the polynomial memory.
+  logic store;
+  logic store_table;  // into the table instead
+  index_t store_row;
+  logic [2*Lanes-1:0][Width-1:0] store_data;
+
+  // The encoder's rows on their way out of it.
+  logic fetch;
+  index_t fetch_row;
+  logic fetch_grant;
+  logic fetch_valid;  // some cycles after the grant
+  logic [2*Lanes-1:0][Width-1:0] fetch_data;
 
   litepqc_decoder #(
       .Lanes(Lanes),

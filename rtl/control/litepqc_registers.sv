@@ -1,4 +1,4 @@
-// The Wishbone slave. Every request is acknowledged in the next cycle, whatever the engine does:
+// The registers. Every access is answered in the next cycle, whatever the engine does:
 // the CPU may hold the bus that the master needs, so a full queue is an error and not a stall.
 module litepqc_registers
   import litepqc_interface_pkg::*;
@@ -12,14 +12,12 @@ module litepqc_registers
     output logic                          zeroize_o,  // rst_i or ZEROIZE, a cycle later: resets the rest
     output logic                          irq_o,
 
-    input  logic                          wbs_cyc_i,
-    input  logic                          wbs_stb_i,
-    input  logic                          wbs_we_i,
-    input  logic  [                  5:0] wbs_adr_i,
-    input  logic  [                  3:0] wbs_sel_i,
-    input  word_t                         wbs_dat_i,
-    output word_t                         wbs_dat_o,
-    output logic                          wbs_ack_o,
+    input  logic                          reg_request_i,
+    input  logic                          reg_write_i,
+    input  logic  [                  5:0] reg_number_i,
+    input  logic  [                  3:0] reg_select_i,
+    input  word_t                         reg_data_i,
+    output word_t                         reg_data_o,
 
     // Writes that others take.
     output word_t                         data_o,
@@ -55,11 +53,10 @@ module litepqc_registers
   logic [3:0] units_busy_q;
   interrupt_t interrupt_q;
 
-  logic request, write, sets_up, stray, overflows;
+  logic write, sets_up, stray, overflows;
   control_t control;
   status_t status;
 
-  assign request = wbs_cyc_i && wbs_stb_i && !wbs_ack_o;
   assign write = write_q && whole_q;
   assign sets_up = write && !running_i;
   assign push_o = write && register_q inside {RegInstruction, RegOperand};
@@ -84,28 +81,27 @@ module litepqc_registers
       };
 
   always_ff @(posedge clk_i) begin
-    wbs_ack_o <= request && !rst_i;
     // A bus that narrows a wide store sends the other half with no byte selected.
-    write_q   <= request && wbs_we_i && wbs_sel_i != 0 && !rst_i;
+    write_q   <= reg_request_i && reg_write_i && reg_select_i != 0 && !rst_i;
     zeroize_o <= rst_i || control.zeroize;
-    if (request) begin
-      register_q <= wbs_adr_i;
-      data_o <= wbs_dat_i;
-      whole_q <= &wbs_sel_i;
-      case (wbs_adr_i)
-        RegId: wbs_dat_o <= Id;
-        RegCapability: wbs_dat_o <= 32'(Capability);
-        RegStatus: wbs_dat_o <= 32'(status);
-        RegFlags: wbs_dat_o <= running_i ? '0 : 32'(flags_o);
-        RegInterrupt: wbs_dat_o <= 32'(interrupt_q);
-        RegTag: wbs_dat_o <= tag_q;
-        RegPrograms: wbs_dat_o <= Programs;
-        RegBusySponge: wbs_dat_o <= counters_q[0];
-        RegBusyCodec: wbs_dat_o <= counters_q[1];
-        RegBusyLanes: wbs_dat_o <= counters_q[2];
-        RegBusyBus: wbs_dat_o <= counters_q[3];
-        RegAttempts: wbs_dat_o <= 32'(attempts_i);
-        default: wbs_dat_o <= '0;
+    if (reg_request_i) begin
+      register_q <= reg_number_i;
+      data_o <= reg_data_i;
+      whole_q <= &reg_select_i;
+      case (reg_number_i)
+        RegId: reg_data_o <= Id;
+        RegCapability: reg_data_o <= 32'(Capability);
+        RegStatus: reg_data_o <= 32'(status);
+        RegFlags: reg_data_o <= running_i ? '0 : 32'(flags_o);
+        RegInterrupt: reg_data_o <= 32'(interrupt_q);
+        RegTag: reg_data_o <= tag_q;
+        RegPrograms: reg_data_o <= Programs;
+        RegBusySponge: reg_data_o <= counters_q[0];
+        RegBusyCodec: reg_data_o <= counters_q[1];
+        RegBusyLanes: reg_data_o <= counters_q[2];
+        RegBusyBus: reg_data_o <= counters_q[3];
+        RegAttempts: reg_data_o <= 32'(attempts_i);
+        default: reg_data_o <= '0;
       endcase
     end
   end

@@ -29,11 +29,12 @@ class Activity {
 
     void note([[maybe_unused]] const Vsoc___024root &soc) {
 #ifdef LITEPQC_ACTIVITY
-#define REGISTERS(name) soc.soc__DOT__engine_1__DOT__u_registers__DOT__##name
+#define REGISTERS(name) soc.soc__DOT__engine_1__DOT__u_core__DOT__u_registers__DOT__##name
         constexpr uint32_t kReadMcycle = 0xb0002073, kDestination = 0xf80;
         if (timing_) {
             file_.put(static_cast<char>(REGISTERS(units_busy_q)));
-            file_.put(static_cast<char>(REGISTERS(wbs_ack_o) != 0 ? REGISTERS(register_q) : 255));
+            const bool accessed = soc.soc__DOT__engine_1__DOT__wbs_ack_o != 0;
+            file_.put(static_cast<char>(accessed ? REGISTERS(register_q) : 255));
         }
         if (soc.soc__DOT__VexRiscv__DOT__lastStageIsFiring != 0 &&
             (soc.soc__DOT__VexRiscv__DOT__lastStageInstruction & ~kDestination) == kReadMcycle) {

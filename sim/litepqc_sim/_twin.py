@@ -71,11 +71,12 @@ class Twin(Datapath):
     def run(self, number: int, arguments: Iterable[tuple[int, int]] = ()) -> None:
         """Write the address and the length of each argument, and queue a RUN."""
         for i, (address, length) in enumerate(arguments):
-            self.addresses[i], self.lengths[i] = address, length
+            self.addresses[i], self.lengths[i] = address, 0 if self.error else length
         self.send(encode(Opcode.RUN, number=number))
 
     def _fail(self, error: Error) -> None:
         self.error, self.result = self.error or error, Result.NONE
+        self.lengths = [0] * ARGUMENTS
 
     def _queued(self, instruction: Instruction) -> None:
         operands = instruction.operands

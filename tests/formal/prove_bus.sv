@@ -15,16 +15,16 @@ module prove_bus
 
   // The most that the inlet can hold by the time that this request is answered.
   int unsigned bytes_ahead;
-  assign bytes_ahead = 8 * 32'(dut.u_datapath.u_inlet.level) + 32'(dut.u_datapath.u_inlet.u_packer.fill_q) +
-      4 * (32'(u_streams.staged) + 32'(dut.u_datapath.u_bus_master.got_q));
+  assign bytes_ahead = 8 * 32'(dut.u_core.u_datapath.u_inlet.level) + 32'(dut.u_core.u_datapath.u_inlet.u_packer.fill_q) +
+      4 * (32'(u_streams.staged) + 32'(dut.u_bus_master.got_q));
 
   function automatic logic in_a_word(logic [4:0] range);
     return 3'(range[4:3]) <= range[2:0] && range[2:0] <= 4;
   endfunction
 
   always_ff @(posedge clk_i) begin
-    waiting_q <= on && dut.wbm_stb_o && !dut.wbm_ack_i && !dut.wbm_err_i && !dut.zeroize;
-    promised_q <= on && dut.wbm_stb_o && dut.wbm_ack_i && !dut.wbm_err_i && !dut.zeroize &&
+    waiting_q <= on && dut.wbm_stb_o && !dut.wbm_ack_i && !dut.wbm_err_i && !dut.u_core.zeroize;
+    promised_q <= on && dut.wbm_stb_o && dut.wbm_ack_i && !dut.wbm_err_i && !dut.u_core.zeroize &&
         dut.wbm_cti_o == Incrementing;
     answers_q <= on && dut.wbm_cyc_o ? answers_q + 6'(dut.wbm_ack_i) : '0;
     {request_q, data_q} <= {request, dut.wbm_dat_o};
@@ -39,31 +39,31 @@ module prove_bus
         assert (dut.wbm_stb_o && request[37:3] == {request_q[37:33], request_q[32:3] + 30'd1} &&
                 dut.wbm_cti_o inside {Incrementing, EndOfBurst});
       end
-      the_master_is_quiet_when_idle : assert (dut.busy.bus || !dut.wbm_cyc_o);
+      the_master_is_quiet_when_idle : assert (dut.u_core.busy.bus || !dut.wbm_cyc_o);
       if (dut.wbm_cyc_o) the_master_lets_go_after_32_words : assert (dut.wbm_stb_o && answers_q < 32);
 
       if (dut.wbm_cyc_o) lemma_answers : assert (answers_q <= 6'(dut.wbm_adr_o[4:0]));
-      if (dut.u_datapath.u_bus_master.request_q) begin
+      if (dut.u_bus_master.request_q) begin
         lemma_release :
-        assert (dut.u_datapath.u_bus_master.word == dut.wbm_adr_o + 30'd1 &&
-                (dut.u_datapath.u_bus_master.releases_q || !(&dut.wbm_adr_o[4:0])));
+        assert (dut.u_bus_master.word == dut.wbm_adr_o + 30'd1 &&
+                (dut.u_bus_master.releases_q || !(&dut.wbm_adr_o[4:0])));
       end
       lemma_ranges :
-      assert ((!dut.u_datapath.u_bus_master.more || in_a_word(dut.u_datapath.u_bus_master.range)) &&
-              (!dut.u_datapath.u_bus_master.request_q || in_a_word(dut.u_datapath.u_bus_master.range_q)) &&
-              (!dut.u_datapath.u_bus_master.got_q || in_a_word(dut.u_datapath.u_bus_master.reply_range_q)));
+      assert ((!dut.u_bus_master.more || in_a_word(dut.u_bus_master.range)) &&
+              (!dut.u_bus_master.request_q || in_a_word(dut.u_bus_master.range_q)) &&
+              (!dut.u_bus_master.got_q || in_a_word(dut.u_bus_master.reply_range_q)));
       if (u_streams.bus_reads && u_streams.staged) begin
-        lemma_staged : assert (in_a_word({dut.u_datapath.u_inlet.beat_q.first, dut.u_datapath.u_inlet.beat_q.stop}));
+        lemma_staged : assert (in_a_word({dut.u_core.u_datapath.u_inlet.beat_q.first, dut.u_core.u_datapath.u_inlet.beat_q.stop}));
       end
-      if (dut.u_datapath.u_bus_master.request_q && dut.wbm_cti_o == Incrementing) begin
+      if (dut.u_bus_master.request_q && dut.wbm_cti_o == Incrementing) begin
         lemma_burst :
-        assert (dut.u_datapath.u_bus_master.open_q && dut.u_datapath.u_bus_master.more &&
+        assert (dut.u_bus_master.open_q && dut.u_bus_master.more &&
                 &dut.wbm_sel_o &&
-                dut.u_datapath.u_bus_master.range == 5'd4 && !dut.u_datapath.u_bus_master.releases_q &&
-                dut.wbm_we_o == (dut.u_datapath.u_bus_master.mode_q == litepqc_pkg::BusWrite));
+                dut.u_bus_master.range == 5'd4 && !dut.u_bus_master.releases_q &&
+                dut.wbm_we_o == (dut.u_bus_master.mode_q == litepqc_pkg::BusWrite));
         lemma_room :
         assert (!u_streams.bus_reads || (u_streams.inlet == Move && bytes_ahead < 64));
-        lemma_supply : assert (!u_streams.bus_writes || dut.u_datapath.outlet_valid);
+        lemma_supply : assert (!u_streams.bus_writes || dut.u_core.u_datapath.outlet_valid);
       end
     end
   end

@@ -26,9 +26,9 @@ module prove_dispatch
   units_t needs, awaits, runs;
   logic passed;
 
-  assign jobs = dut.jobs;
-  assign {needs, awaits, runs} = {dut.u_dispatch.needs_q, dut.u_dispatch.awaits_q, u_units.working};
-  assign passed = dut.u_dispatch.age_q == 7 && dut.u_dispatch.error == 0;
+  assign jobs = dut.u_core.jobs;
+  assign {needs, awaits, runs} = {dut.u_core.u_dispatch.needs_q, dut.u_core.u_dispatch.awaits_q, u_units.working};
+  assign passed = dut.u_core.u_dispatch.age_q == 7 && dut.u_core.u_dispatch.error == 0;
 
   function automatic logic in_scratch(bytes_t bytes);
     return bytes.used && bytes.address >> ScratchBits == Scratch >> ScratchBits &&
@@ -46,18 +46,18 @@ module prove_dispatch
     next.lanes_write = needs.lanes && has(destination(jobs.lanes), 32'(watched_q));
     next.lanes_read[1] = needs.lanes && has(first_source(jobs.lanes), 32'(watched_q));
     next.lanes_read[0] = needs.lanes && has(second_source(jobs.lanes), 32'(watched_q));
-    next.inlet_reads = needs.inlet && jobs.inlet.source == ScratchMemory && in_scratch(dut.u_dispatch.claim.source);
-    next.outlet_writes = needs.outlet && jobs.outlet.sink == ScratchMemory && in_scratch(dut.u_dispatch.claim.target);
+    next.inlet_reads = needs.inlet && jobs.inlet.source == ScratchMemory && in_scratch(dut.u_core.u_dispatch.claim.source);
+    next.outlet_writes = needs.outlet && jobs.outlet.sink == ScratchMemory && in_scratch(dut.u_core.u_dispatch.claim.target);
   end
 
   always_ff @(posedge clk_i) begin
     if (!on) watched_q <= watch_i;
-    if (dut.start.decoder) {last_q.decoder_writes, last_q.decoder_fills_table} <= {next.decoder_writes, next.decoder_fills_table};
-    if (dut.start.encoder) last_q.encoder_reads <= next.encoder_reads;
-    if (dut.start.lanes) {last_q.lanes_write, last_q.lanes_read} <= {next.lanes_write, next.lanes_read};
-    if (dut.start.inlet) last_q.inlet_reads <= next.inlet_reads;
-    if (dut.start.outlet) last_q.outlet_writes <= next.outlet_writes;
-    if (dut.start.inlet || dut.start.outlet) one_copy_q <= dut.start.inlet && dut.start.outlet;
+    if (dut.u_core.start.decoder) {last_q.decoder_writes, last_q.decoder_fills_table} <= {next.decoder_writes, next.decoder_fills_table};
+    if (dut.u_core.start.encoder) last_q.encoder_reads <= next.encoder_reads;
+    if (dut.u_core.start.lanes) {last_q.lanes_write, last_q.lanes_read} <= {next.lanes_write, next.lanes_read};
+    if (dut.u_core.start.inlet) last_q.inlet_reads <= next.inlet_reads;
+    if (dut.u_core.start.outlet) last_q.outlet_writes <= next.outlet_writes;
+    if (dut.u_core.start.inlet || dut.u_core.start.outlet) one_copy_q <= dut.u_core.start.inlet && dut.u_core.start.outlet;
     if (!on) last_q <= '0;
   end
 
@@ -76,7 +76,7 @@ module prove_dispatch
 
   always_comb begin
     if (on) begin
-      a_wipe_waits_for_every_unit : assert (!dut.wipe || (dut.busy == 0 && dut.start == 0));
+      a_wipe_waits_for_every_unit : assert (!dut.u_core.wipe || (dut.u_core.busy == 0 && dut.u_core.start == 0));
       if (runs.decoder && runs.lanes) begin
         the_lanes_avoid_the_decoder :
         assert (!last_q.decoder_fills_table && !(last_q.decoder_writes && (last_q.lanes_write || |last_q.lanes_read)));
@@ -100,25 +100,25 @@ module prove_dispatch
         lemma_hazards : assert ((hazards & ~awaits) == 0);
         lemma_one_unit :
         assert (2'(needs.decoder) + 2'(needs.encoder) + 2'(needs.lanes) <= 1 &&
-                (dut.u_dispatch.purpose == ForUnits || needs == 0) &&
-                (dut.u_dispatch.purpose != ForWipe || dut.u_dispatch.barrier));
+                (dut.u_core.u_dispatch.purpose == ForUnits || needs == 0) &&
+                (dut.u_core.u_dispatch.purpose != ForWipe || dut.u_core.u_dispatch.barrier));
         lemma_footprint :
-        assert ((watched(dut.u_dispatch.footprint.d) || !(next.decoder_writes || next.lanes_write)) &&
-                (watched(dut.u_dispatch.footprint.a) || !(next.encoder_reads || next.lanes_read[1])) &&
-                (watched(dut.u_dispatch.footprint.b) || !next.lanes_read[0]) &&
-                (watched(dut.u_dispatch.footprint.scratch_read) || !next.inlet_reads) &&
-                (watched(dut.u_dispatch.footprint.scratch_write) || !next.outlet_writes));
+        assert ((watched(dut.u_core.u_dispatch.footprint.d) || !(next.decoder_writes || next.lanes_write)) &&
+                (watched(dut.u_core.u_dispatch.footprint.a) || !(next.encoder_reads || next.lanes_read[1])) &&
+                (watched(dut.u_core.u_dispatch.footprint.b) || !next.lanes_read[0]) &&
+                (watched(dut.u_core.u_dispatch.footprint.scratch_read) || !next.inlet_reads) &&
+                (watched(dut.u_core.u_dispatch.footprint.scratch_write) || !next.outlet_writes));
       end
-      lemma_quiet : assert (!dut.u_dispatch.quiet_q || (dut.busy == 0 && !dut.wipe));
+      lemma_quiet : assert (!dut.u_core.u_dispatch.quiet_q || (dut.u_core.busy == 0 && !dut.u_core.wipe));
       lemma_spans :
-      assert ((watched(dut.u_dispatch.decoder_writes_q) || !last_q.decoder_writes) &&
-              (dut.u_dispatch.decoder_fills_table_q || !last_q.decoder_fills_table) &&
-              (watched(dut.u_dispatch.encoder_reads_q) || !last_q.encoder_reads) &&
-              (watched(dut.u_dispatch.lanes_write_q) || !last_q.lanes_write) &&
-              (watched(dut.u_dispatch.lanes_read_q[0]) || !last_q.lanes_read[0]) &&
-              (watched(dut.u_dispatch.lanes_read_q[1]) || !last_q.lanes_read[1]) &&
-              (watched(dut.u_dispatch.inlet_reads_q) || !last_q.inlet_reads) &&
-              (watched(dut.u_dispatch.outlet_writes_q) || !last_q.outlet_writes));
+      assert ((watched(dut.u_core.u_dispatch.decoder_writes_q) || !last_q.decoder_writes) &&
+              (dut.u_core.u_dispatch.decoder_fills_table_q || !last_q.decoder_fills_table) &&
+              (watched(dut.u_core.u_dispatch.encoder_reads_q) || !last_q.encoder_reads) &&
+              (watched(dut.u_core.u_dispatch.lanes_write_q) || !last_q.lanes_write) &&
+              (watched(dut.u_core.u_dispatch.lanes_read_q[0]) || !last_q.lanes_read[0]) &&
+              (watched(dut.u_core.u_dispatch.lanes_read_q[1]) || !last_q.lanes_read[1]) &&
+              (watched(dut.u_core.u_dispatch.inlet_reads_q) || !last_q.inlet_reads) &&
+              (watched(dut.u_core.u_dispatch.outlet_writes_q) || !last_q.outlet_writes));
     end
   end
 endmodule

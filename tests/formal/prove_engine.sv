@@ -43,7 +43,7 @@ module prove_engine #(
   assign on = started_q[1];
   always_comb begin
     if (!started_q[0]) assume (rst_i);
-    lemma_start : assert (started_q != 2'b10 && (started_q != 2'b01 || dut.zeroize));
+    lemma_start : assert (started_q != 2'b10 && (started_q != 2'b01 || dut.u_core.zeroize));
   end
 
   prove_commands u_commands (.*);

@@ -10,6 +10,6 @@ module prove_handshake #(
 );
   logic waiting_q;
   logic [Width-1:0] beat_q;
-  always_ff @(posedge clk_i) {waiting_q, beat_q} <= {on && valid && !ready && !dut.zeroize, beat};
+  always_ff @(posedge clk_i) {waiting_q, beat_q} <= {on && valid && !ready && !dut.u_core.zeroize, beat};
   always_comb if (on && waiting_q) a_beat_waits_until_it_is_taken : assert (valid && beat == beat_q);
 endmodule

@@ -13,47 +13,47 @@ module prove_sequencer
   logic [9:0] attempts_q;
   logic steers, ran_q, took_q, dirty_q, wiping_q;
 
-  assign state = sequencer_state_e'(dut.u_sequencer.state_q);
-  assign age = dut.u_dispatch.age_q;
-  assign next = dut.u_sequencer.next_q;
-  assign steers = age != 0 && dut.u_dispatch.purpose == ForSequencer;
+  assign state = sequencer_state_e'(dut.u_core.u_sequencer.state_q);
+  assign age = dut.u_core.u_dispatch.age_q;
+  assign next = dut.u_core.u_sequencer.next_q;
+  assign steers = age != 0 && dut.u_core.u_dispatch.purpose == ForSequencer;
 
   always_ff @(posedge clk_i) begin
-    {ran_q, took_q} <= {dut.running && !dut.zeroize, dut.u_sequencer.takes};
-    {next_q, attempts_q} <= {next, dut.attempts};
-    if (!dut.wiping) wiping_q <= 1'b0;
-    if (dut.wipe) {dirty_q, wiping_q} <= 2'b01;
-    if (dut.running && (state != Wipe || dut.start != 0)) dirty_q <= 1'b1;
-    if (dut.zeroize) {dirty_q, wiping_q} <= '0;
+    {ran_q, took_q} <= {dut.u_core.running && !dut.u_core.zeroize, dut.u_core.u_sequencer.takes};
+    {next_q, attempts_q} <= {next, dut.u_core.attempts};
+    if (!dut.u_core.wiping) wiping_q <= 1'b0;
+    if (dut.u_core.wipe) {dirty_q, wiping_q} <= 2'b01;
+    if (dut.u_core.running && (state != Wipe || dut.u_core.start != 0)) dirty_q <= 1'b1;
+    if (dut.u_core.zeroize) {dirty_q, wiping_q} <= '0;
   end
 
   always_comb begin
     if (on) begin
-      a_whole_wipe_follows_every_program : assert (!ran_q || dut.running || !(dirty_q || wiping_q));
+      a_whole_wipe_follows_every_program : assert (!ran_q || dut.u_core.running || !(dirty_q || wiping_q));
       // Both numbers have a limit, so a program takes only so many words.
       if (ran_q) begin
         the_only_way_back_counts_an_attempt :
-        assert (dut.attempts == attempts_q ? 17'(next) >= 17'(next_q) + 17'(took_q) :
-                11'(dut.attempts) == 11'(attempts_q) + 1);
+        assert (dut.u_core.attempts == attempts_q ? 17'(next) >= 17'(next_q) + 17'(took_q) :
+                11'(dut.u_core.attempts) == 11'(attempts_q) + 1);
       end
-      no_busy_unit_is_started : assert ((dut.start & dut.busy) == 0 && (dut.start == 0 || !dut.wiping));
-      nothing_starts_after_an_error : assert (!dut.halted || (dut.start == 0 && !dut.flow_start));
+      no_busy_unit_is_started : assert ((dut.u_core.start & dut.u_core.busy) == 0 && (dut.u_core.start == 0 || !dut.u_core.wiping));
+      nothing_starts_after_an_error : assert (!dut.u_core.halted || (dut.u_core.start == 0 && !dut.u_core.flow_start));
 
       lemma_age : assert (age inside {0, 1, 3, 7} && state <= Wipe);
-      lemma_awaits : assert (age != 7 || (dut.u_dispatch.needs_q & ~dut.u_dispatch.awaits_q) == 0);
-      lemma_no_unit : assert (age != 7 || dut.u_dispatch.purpose == ForUnits || dut.u_dispatch.awaits_q == 0);
-      lemma_checked : assert (age != 7 || dut.u_dispatch.claim.well_formed || dut.u_dispatch.error != 0);
-      lemma_ending : assert (!(state inside {Ending, Wipe} && dut.instruction_valid) && (state != Wipe || age == 0));
+      lemma_awaits : assert (age != 7 || (dut.u_core.u_dispatch.needs_q & ~dut.u_core.u_dispatch.awaits_q) == 0);
+      lemma_no_unit : assert (age != 7 || dut.u_core.u_dispatch.purpose == ForUnits || dut.u_core.u_dispatch.awaits_q == 0);
+      lemma_checked : assert (age != 7 || dut.u_core.u_dispatch.claim.well_formed || dut.u_core.u_dispatch.error != 0);
+      lemma_ending : assert (!(state inside {Ending, Wipe} && dut.u_core.instruction_valid) && (state != Wipe || age == 0));
       if (state == Wipe) begin
-        lemma_wipe : assert ((!dirty_q || dut.wipe) && !((dut.wipe || wiping_q) && dut.u_dispatch.quiet_q));
+        lemma_wipe : assert ((!dirty_q || dut.u_core.wipe) && !((dut.u_core.wipe || wiping_q) && dut.u_core.u_dispatch.quiet_q));
       end
       if (steers) begin
         lemma_flow :
-        assert (dut.u_sequencer.holding_q && !dut.instruction_valid && dut.u_dispatch.planned_units == 0 &&
-                (dut.flow.kind != FlowRun || dut.u_dispatch.barrier) &&
-                (!dut.u_dispatch.claim.well_formed || dut.running != (dut.flow.kind == FlowRun)));
+        assert (dut.u_core.u_sequencer.holding_q && !dut.u_core.instruction_valid && dut.u_core.u_dispatch.planned_units == 0 &&
+                (dut.u_core.flow.kind != FlowRun || dut.u_core.u_dispatch.barrier) &&
+                (!dut.u_core.u_dispatch.claim.well_formed || dut.u_core.running != (dut.u_core.flow.kind == FlowRun)));
       end
-      if (dut.running && (steers || dut.instruction_valid)) lemma_inside : assert (!next[15]);
+      if (dut.u_core.running && (steers || dut.u_core.instruction_valid)) lemma_inside : assert (!next[15]);
     end
   end
 endmodule

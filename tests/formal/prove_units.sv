@@ -10,34 +10,34 @@ module prove_units
   logic cleared_q, flushing;
 
   always_comb begin
-    working = dut.busy;
-    working.lanes &= !dut.u_datapath.lanes_wiping;
+    working = dut.u_core.busy;
+    working.lanes &= !dut.u_core.u_datapath.lanes_wiping;
   end
-  assign flushing = 3'(dut.u_datapath.u_ntt_core.u_stepper.state_q) == Flush;
+  assign flushing = 3'(dut.u_core.u_datapath.u_ntt_core.u_stepper.state_q) == Flush;
 
   always_ff @(posedge clk_i) begin
-    cleared_q  <= dut.wipe || dut.zeroize;
-    started_q  <= dut.start;
-    was_busy_q <= dut.busy;
+    cleared_q  <= dut.u_core.wipe || dut.u_core.zeroize;
+    started_q  <= dut.u_core.start;
+    was_busy_q <= dut.u_core.busy;
   end
 
   always_comb begin
     if (on) begin
       if (cleared_q) begin
-        a_wipe_stops_every_unit : assert (dut.wiping && working == 0);
+        a_wipe_stops_every_unit : assert (dut.u_core.wiping && working == 0);
       end else begin
-        busy_rises_only_with_a_start : assert ((dut.busy & ~was_busy_q & ~started_q) == 0);
+        busy_rises_only_with_a_start : assert ((dut.u_core.busy & ~was_busy_q & ~started_q) == 0);
         // The squeezer's job is for its listener to cancel, at any time.
-        a_start_is_taken : assert ((started_q & ~dut.busy & ~units_t'{squeezer: 1'b1, default: '0}) == 0);
+        a_start_is_taken : assert ((started_q & ~dut.u_core.busy & ~units_t'{squeezer: 1'b1, default: '0}) == 0);
       end
-      nothing_runs_beside_a_wipe : assert (!dut.wiping || working == 0);
+      nothing_runs_beside_a_wipe : assert (!dut.u_core.wiping || working == 0);
 
-      lemma_wiping : assert (dut.wiping || !dut.u_datapath.lanes_wiping);
+      lemma_wiping : assert (dut.u_core.wiping || !dut.u_core.u_datapath.lanes_wiping);
       lemma_flush :
-      assert ((!dut.busy.lanes || flushing == dut.u_datapath.lanes_wiping) &&
-              (flushing || !(dut.u_datapath.u_ntt_core.memory_wiping || dut.u_datapath.u_ntt_core.table_wiping)));
-      lemma_bus : assert (!(dut.u_datapath.u_bus_master.more && dut.u_datapath.u_bus_master.reading) ||
-                          dut.u_datapath.u_bus_master.open_q);
+      assert ((!dut.u_core.busy.lanes || flushing == dut.u_core.u_datapath.lanes_wiping) &&
+              (flushing || !(dut.u_core.u_datapath.u_ntt_core.memory_wiping || dut.u_core.u_datapath.u_ntt_core.table_wiping)));
+      lemma_bus : assert (!(dut.u_bus_master.more && dut.u_bus_master.reading) ||
+                          dut.u_bus_master.open_q);
     end
   end
 endmodule

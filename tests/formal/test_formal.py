@@ -55,7 +55,7 @@ def prove_part(folder, part, rtl, lanes=8):
     assert {*assumed} <= {*list(PARTS)[: list(PARTS).index(part)]}
     script = [
         f"select -assert-min 1 t:$check c:u_{part}.* %i",
-        *(f"cutpoint w:dut.{name}" for name in (*ALWAYS, *free)),
+        *(f"cutpoint w:dut.u_core.{name}" for name in (*ALWAYS, *free)),
         "cutpoint t:$memrd* r:MEMID=*u_datapath* %i",
         *(f"chformal -assert2assume c:u_{other}.*" for other in assumed),
         *(f"chformal -remove c:u_{other}.*" for other in sorted(PARTS.keys() - {part, *assumed})),
@@ -93,7 +93,7 @@ def test_the_modular_sums_are_proved(tmp_path):
 @pytest.mark.parametrize(
     ("part", "unit", "right", "wrong"),
     [
-        ("commands", "registers", "write_q   <= request &&", "write_q <= wbs_stb_i &&"),
+        ("commands", "registers", "<= reg_request_i && reg_write_i", "<= reg_write_i"),
         ("commands", "registers", "running_i ? '0 : 32'(flags_o)", "32'(flags_o)"),
         ("sequencer", "sequencer", "attempts_o >= job_i.limit", "attempts_o > job_i.limit"),
         ("sequencer", "sequencer", "{Drain, ErrProgram, 3'd0}", "{Queue, ErrProgram, 3'd0}"),

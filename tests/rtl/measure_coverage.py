@@ -28,7 +28,7 @@ PLACES = r"(bus.(address|length|mode)|outlet.(sink|skip)|scratch_|inlet.source\[
 # By module, a pattern for the start of a line, or for a bit's name.
 REASONS = {
     "Run only at elaboration or at power-up": {
-        "litepqc": r"function automatic|for \(int i = 0; i < BuiltInPrograms",
+        "core": r"function automatic|for \(int i = 0; i < BuiltInPrograms",
         "keccak_pkg": r".*(round_constants|rho_offsets|int round|int t =)|.*j < 7; j\+\+\) begin",
         "gearbox": "always_comb begin",
         "program_memory": r".*(words_in_use|kept|ProgramDictionary|ProgramLength\[number])"
@@ -43,7 +43,7 @@ REASONS = {
         "sponge": r"AbsorberClose: if \(ready\)",
     },
     "Bits above the largest address, span, step, level or error code": {
-        "litepqc": rf"dispatch_error\[2]|datapath_error\[3]|sequencer_error\[[12]]|{PORTS}",
+        "core": rf"dispatch_error\[2]|datapath_error\[3]|sequencer_error\[[12]]|{PORTS}",
         "checker": rf"{CLAIM}.[ad].granules\[11]|error_o\[2]",
         "datapath": r"store_row\[1[45]]|fetch_row\[15]|error_o\[3]|inlet_source\[2]"
         rf"|outlet_sink\[[12]]|{PORTS}",

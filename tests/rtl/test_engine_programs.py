@@ -117,6 +117,38 @@ def test_a_program_takes_its_arguments_its_modulus_and_the_tag_with_it():
     assert engine.wait()["error"] == Error.OPERAND
 
 
+@pytest.mark.parametrize("given_first", [False, True])
+def test_the_arguments_of_a_dropped_run_do_not_reach_the_next(given_first):
+    lockstep = Lockstep(DEFAULT)
+    engine, twin = lockstep.engine, Twin(DEFAULT, bytearray())
+    words = encode(Opcode.SKIP, argument=3, given=1, distance=len(STOP)) + STOP
+    words += encode(Opcode.STOP, result=5)
+    load(engine, words)
+    twin.load(words)
+
+    def give():
+        engine.write(Register.LENGTH + 3, 64)
+        twin.run(LOADED, [(0, 0)] * 3 + [(0, 64)])
+        engine.send(RUN)
+
+    give()
+    assert engine.wait()["result"] == twin.result == 5
+    if given_first:
+        engine.write(Register.LENGTH + 3, 64)
+        twin.lengths[3] = 64
+    engine.send([0, *RUN])
+    twin.send([0, *RUN])
+    assert engine.wait()["error"] == twin.error == Error.OPCODE
+    if not given_first:
+        give()
+        engine.wait()
+    control(engine, clear_error=1)
+    twin.error = Error.NONE
+    engine.send(RUN)
+    twin.send(RUN)
+    assert engine.wait()["result"] == twin.result == 7
+
+
 def test_a_program_runs_in_its_turn_between_queued_commands():
     lockstep = Lockstep(DEFAULT)
     engine, commands = lockstep.engine, lockstep.commands(0, 3329)

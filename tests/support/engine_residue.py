@@ -18,8 +18,8 @@ DATA_STORES = (
 TIMING = r"counters_q$|wbm_dat_i$|u_ball\.(at_q|address)$"
 # Where public rejections also change the number of commands, the last commands differ.
 COMMANDS = (
-    rf"{TIMING}|u_(queue|sequencer|dispatch)\.|\.(jobs?|queued_word|instruction|attempts|counter)"
-    r"(_[ioq])?$|address_[iq]$|wbm_(adr|cti)_o$"
+    rf"{TIMING}|u_(queue|sequencer|dispatch)\.|address_[iq]$|wbm_(adr|cti)_o$|reg_data_o$"
+    r"|\.(bus_job|jobs?|queued_word|instruction|attempts|counter)(_[ioq])?$"
     r"|wbs_dat_o$|u_bus_master\.(word|releases(_q)?|u_cursor\.word_o)$|u_scratch\.write_q$"
 )
 STEADY = tuple(op for op in QUEUED if op not in (Opcode.WIPE, Opcode.BALL))

@@ -56,7 +56,8 @@ _SOC = [
 
 def _engine() -> Iterator[Probe]:
     def inside(unit: str, module: str, instance: str, names: str) -> list[Probe]:
-        return _probes(unit, f"litepqc_{module}", f"engine_1.u_datapath.{instance}", names)
+        scope = f"engine_1.u_core.u_datapath.{instance}"
+        return _probes(unit, f"litepqc_{module}", scope, names)
 
     yield from inside("lanes", "ntt_core", "u_ntt_core", "rows_q second_row_q early_u_q u_q v_q")
     for lane in range(LANES):
@@ -77,7 +78,7 @@ def _engine() -> Iterator[Probe]:
         yield from inside("codec", "fifo", f"{end}.u_fifo", "beats_q")
     yield from inside("codec", "inlet", "u_inlet", "beat_q")
     yield from inside("codec", "fifo", "u_outlet.u_wide", "beats_q")
-    yield from inside("bus", "bus_master", "u_bus_master", "reply_q wbm_dat_o")
+    yield from _probes("bus", "litepqc_bus_master", "engine_1.u_bus_master", "reply_q wbm_dat_o")
     yield from inside("sponge", "keccak", "u_sponge.u_keccak", "state_q")
     yield from inside("sponge", "sponge", "u_sponge", "buffer_q")
 
