@@ -9,6 +9,7 @@ import socket
 import struct
 import subprocess
 import sys
+import termios
 import threading
 import time
 from contextlib import ExitStack, closing
@@ -18,7 +19,7 @@ import pytest
 from cryptography.exceptions import InvalidTag
 
 from litepqc._apps.chat import roster
-from litepqc._apps.chat.terminal import Terminal
+from litepqc._apps.chat.terminal import Terminal, _Input, _lines_of
 from litepqc._apps.chat.wire import Frame, Kind
 from litepqc._build import programs
 from litepqc._cli.chat import hub as hub_command
@@ -51,7 +52,21 @@ Conversation.receive = receive
 {COMMAND}"""
 HAS_A_SMALL_BACKLOG = f"""
 from litepqc._apps.chat import output
-output.MOST_BACKLOG_BYTES = 4096
+output.MOST_BACKLOG_BYTES = 8192
+{COMMAND}"""
+IS_PATIENT_WITH_ITS_HUB = f"""
+from litepqc._apps.chat.conversation import Conversation
+Conversation.due = property(lambda self, due=Conversation.due: self._progress and due.fget(self))
+{COMMAND}"""
+PAUSES_AFTER_EACH_NOTICE = f"""
+import time
+from prompt_toolkit.output.vt100 import Vt100_Output as Output
+def write_raw(self, data, original=Output.write_raw):
+    original(self, data)
+    if "* " in data:
+        self.flush()
+        time.sleep(0.3)
+Output.write_raw = write_raw
 {COMMAND}"""
 LOSES_ITS_HUB_IN_MID_LINE = f"""
 import asyncio, threading
@@ -102,9 +117,15 @@ class Process:
         self._unread = at + len(text.encode())
         return self.seen[start:at].decode()
 
-    def narrow(self):
-        """So that little output fills its pipe."""
+    def edits_lines(self):
+        """Whether its terminal is in the usual mode, and not raw."""
+        return termios.tcgetattr(self._input)[3] & termios.ICANON
+
+    def clog(self):
+        """Fills its output's pipe, which must be empty, with line ends."""
         fcntl.fcntl(self._output, fcntl.F_SETPIPE_SZ, PAGE)
+        with open(f"/proc/self/fd/{self._output}", "wb") as sink:
+            sink.write(b"\n" * PAGE)
 
     def leave(self):
         os.close(self._input)
@@ -206,7 +227,7 @@ def test_three_chat_and_the_one_who_leaves_cannot_read_what_follows(room, folder
 
 def test_a_silent_member_ends_in_a_time_out_that_names_it(room):
     room.sit(CAROL)
-    alice = room.member("alice", "--timeout 1")
+    alice = room.member("alice", "--timeout 1", program=IS_PATIENT_WITH_ITS_HUB)
     alice.type("anybody?\n")
     alice.expect("* 1 of your lines may not have been sent.\nError: 3 key exchanges in a row")
     alice.expect("timed out in round 0: nothing came from carol")
@@ -214,8 +235,11 @@ def test_a_silent_member_ends_in_a_time_out_that_names_it(room):
 
 
 def test_a_terminals_prompt_keeps_a_half_typed_line_and_ctrl_d_is_no_failure(room):
-    alice, bob = room.member("alice", terminal=True), room.member("bob")
+    """The pauses make alice type while a notice is being printed."""
+    alice = room.member("alice", program=PAUSES_AFTER_EACH_NOTICE, terminal=True)
+    bob = room.member("bob")
     alice.expect("a new key for alice, bob.")
+    assert not alice.edits_lines()
     alice.type(f"\x1b[200~{'x' * 4097}\x1b[201~\r")
     alice.expect("Not sent")
     alice.type("half")
@@ -228,6 +252,7 @@ def test_a_terminals_prompt_keeps_a_half_typed_line_and_ctrl_d_is_no_failure(roo
     alice.expect("alice:")
     alice.type("\x04")
     assert alice.process.wait(PATIENCE) == 0
+    assert alice.edits_lines()
 
 
 def meet(*members):
@@ -259,6 +284,20 @@ def test_lines_that_back_up_in_the_input_do_not_reach_a_newcomer(room, terminal)
     if not terminal:
         assert alice.leave() == 1
         alice.expect("Error: 200 of the input's lines were dropped")
+
+
+def test_a_line_that_answers_the_last_of_a_backlog_is_not_as_old_as_the_backlog():
+    source, sink = os.pipe()
+    moments = [0]
+    with open(source, "rb"), open(sink, "wb", buffering=0) as keyboard:
+        lines = _lines_of(_Input(source, lambda: moments[-1]))
+        keyboard.write(b"first\nlast\n")
+        assert next(lines) == ("first", 0)
+        moments.append(1)
+        assert next(lines) == ("last", 0)
+        keyboard.write(b"answer\n")
+        moments.append(2)
+        assert next(lines) == ("answer", 1)
 
 
 def test_piped_lines_that_are_too_long_or_not_utf_8_are_dropped_and_fail_the_command(room):
@@ -330,11 +369,11 @@ def test_a_member_whose_output_is_not_read_stalls_nobody_and_obeys_ctrl_c(room, 
 def test_a_member_leaves_when_its_backlog_is_full_and_loses_none_of_it(room):
     alice, bob = room.member("alice"), room.member("bob", program=HAS_A_SMALL_BACKLOG)
     meet(alice, bob)
-    bob.narrow()
+    bob.clog()
     flood(alice, 3)
     alice.expect("bob left.")
     shown = bob.expect("Error: left the chat, because")
-    assert shown.splitlines()[1:] == [f"alice: {number} {'x' * 4000}" for number in range(3)]
+    assert shown.strip().splitlines() == [f"alice: {number} {'x' * 4000}" for number in range(3)]
     assert bob.leave() == 1
 
 
@@ -355,7 +394,7 @@ def test_a_chat_whose_output_is_closed_does_not_start(room):
 
 
 def test_a_hub_whose_log_is_not_read_goes_on_and_can_be_stopped(room):
-    room.hub.narrow()
+    room.hub.clog()
     for number in range(PAGE // 16):
         with socket.create_connection(("127.0.0.1", room.port), PATIENCE) as line:
             line.sendall(raw_frame(Kind.JOIN, body=number.to_bytes(32)))

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 import click
@@ -61,12 +61,23 @@ async def read_lines(name: str, lines: asyncio.Queue[Typed], now: Now) -> None:
 async def _prompt(name: str, lines: asyncio.Queue[Typed], now: Now) -> None:
     """It never waits for the queue, so each line is seen as it is entered."""
     from prompt_toolkit import PromptSession
+    from prompt_toolkit.input.vt100 import Vt100Input
     from prompt_toolkit.patch_stdout import patch_stdout
 
+    class Keyboard(Vt100Input):
+        """It stays raw between prompts, and while a message is printed.
+
+        In its usual mode a terminal cuts a paste at 4,095 bytes, and swallows Ctrl-D.
+        """
+
+        def cooked_mode(self) -> AbstractContextManager[None]:
+            return nullcontext()
+
+    keyboard = Keyboard(sys.stdin)
     session: PromptSession[str] = PromptSession(
-        [("bold", f"{name}: ")], interrupt_exception=click.Abort
+        [("bold", f"{name}: ")], interrupt_exception=click.Abort, input=keyboard
     )
-    with patch_stdout(raw=True), suppress(EOFError):
+    with keyboard.raw_mode(), patch_stdout(raw=True), suppress(EOFError):
         while True:
             # A paste can hold several lines.
             for line in (await session.prompt_async(handle_sigint=False)).splitlines():
@@ -77,15 +88,24 @@ class _Input(io.RawIOBase):
     """Bytes that were waiting may be of any age, so only an empty input moves `moment` on."""
 
     def __init__(self, descriptor: int, now: Now) -> None:
-        self._descriptor, self._now, self.moment = descriptor, now, 0
+        self._descriptor, self._now = descriptor, now
+        self.moment = self._last_empty = 0
+
+    def look(self) -> bool:
+        """Whether the input is empty. If it is, whatever comes next is no older than this."""
+        moment = self._now()
+        if empty := not select.select([self._descriptor], [], [], 0)[0]:
+            self._last_empty = moment
+        return empty
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
-        if not select.select([self._descriptor], [], [], 0)[0]:
+        if self.look():
             select.select([self._descriptor], [], [])
-            self.moment = self._now()
+            self._last_empty = self._now()
+        self.moment = self._last_empty
         return os.readv(self._descriptor, [buffer])
 
 
@@ -95,6 +115,7 @@ def _lines_of(source: _Input) -> Iterator[Typed]:
         if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise LitePQCError("the input is UTF-16 text; save it as UTF-8")
         text = line.decode("utf-8-sig", errors="surrogateescape")
+        source.look()  # Now, since an answer to this line may come before our next read.
         yield Typed(text.removesuffix("\n").removesuffix("\r"), source.moment)
         while line and not line.endswith(b"\n"):  # It is too long, and is refused.
             line = file.readline(MOST_BYTES)
