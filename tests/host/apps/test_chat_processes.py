@@ -14,6 +14,7 @@ import threading
 import time
 from contextlib import ExitStack, closing
 from itertools import islice
+from pathlib import Path
 
 import pytest
 from cryptography.exceptions import InvalidTag
@@ -124,8 +125,7 @@ class Process:
     def clog(self):
         """Fills its output's pipe, which must be empty, with line ends."""
         fcntl.fcntl(self._output, fcntl.F_SETPIPE_SZ, PAGE)
-        with open(f"/proc/self/fd/{self._output}", "wb") as sink:
-            sink.write(b"\n" * PAGE)
+        Path(f"/proc/self/fd/{self._output}").write_bytes(b"\n" * PAGE)
 
     def leave(self):
         os.close(self._input)
@@ -289,7 +289,7 @@ def test_lines_that_back_up_in_the_input_do_not_reach_a_newcomer(room, terminal)
 def test_a_line_that_answers_the_last_of_a_backlog_is_not_as_old_as_the_backlog():
     source, sink = os.pipe()
     moments = [0]
-    with open(source, "rb"), open(sink, "wb", buffering=0) as keyboard:
+    with os.fdopen(source, "rb"), os.fdopen(sink, "wb", buffering=0) as keyboard:
         lines = _lines_of(_Input(source, lambda: moments[-1]))
         keyboard.write(b"first\nlast\n")
         assert next(lines) == ("first", 0)
