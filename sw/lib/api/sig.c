@@ -92,9 +92,9 @@ lpqc_status lpqc_sig_check_input(const lpqc_sig *sig, const uint8_t *in, size_t 
     return check_input(sig, in, in_len, options);
 }
 
-const uint8_t *lpqc_sig_represent(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *mu,
-                                  const uint8_t *in, size_t in_len, const uint8_t *key,
-                                  int is_public, const lpqc_sig_options *options) {
+ALWAYS_INLINE const uint8_t *compute_mu(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *mu,
+                                        const uint8_t *in, size_t in_len, const uint8_t *key,
+                                        int is_public, const lpqc_sig_options *options) {
     if (options->input == LPQC_INPUT_MU) {
         return in;
     }
@@ -104,11 +104,22 @@ const uint8_t *lpqc_sig_represent(lpqc_context *ctx, const lpqc_sig *sig, uint8_
     return mu;
 }
 
+const uint8_t *lpqc_sig_represent(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *mu,
+                                  const uint8_t *in, size_t in_len, const uint8_t *key,
+                                  int is_public, const lpqc_sig_options *options) {
+    return compute_mu(ctx, sig, mu, in, in_len, key, is_public, options);
+}
+
 /* What the scheme signs with a secret key, or verifies with a public key and a `signature`. */
 INLINE const uint8_t *represent(lpqc_context *ctx, const lpqc_sig *sig, const uint8_t *in,
                                 size_t in_len, const uint8_t *key, const uint8_t *signature,
                                 const lpqc_sig_options *options) {
     if (sig->add_salt == NULL) {
+        /* A function's wipe ends short by the room that it keeps for arguments on the stack. The
+         * stated depths allow for two, and the call below has four. */
+        if (KNOWS_STACK_DEPTHS && signature == NULL) {
+            return compute_mu(ctx, sig, frame_of(ctx, sig)->mu, in, in_len, key, 0, options);
+        }
         return lpqc_sig_represent(ctx, sig, frame_of(ctx, sig)->mu, in, in_len, key,
                                   signature != NULL, options);
     }
