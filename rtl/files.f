@@ -37,3 +37,6 @@ control/litepqc_checker.sv
 control/litepqc_dispatch.sv
 litepqc_core.sv
 litepqc.sv
+axi/litepqc_axi_slave.sv
+axi/litepqc_axi_master.sv
+litepqc_axi.sv

@@ -163,7 +163,8 @@ def checks(scratch: Path) -> Iterator[Command]:
     yield ["lint-imports", "--no-cache"]
     yield [sys.executable, "tools/check_layers.py"]
     yield ["clang-format-14", "--dry-run", "--Werror", *sources(*C_FAMILY)]
-    yield ["verilator", "--lint-only", "-Wall", "--top-module", "litepqc", "-F", "rtl/files.f"]
+    for top in ("litepqc", "litepqc_axi"):
+        yield ["verilator", "--lint-only", "-Wall", "--top-module", top, "-F", "rtl/files.f"]
     yield from lint_proofs()
     yield from tidy_cpp(scratch)
     yield from tidy_c(scratch)

@@ -11,7 +11,7 @@ from functools import partial
 
 from generated import ROOT, emit
 from marked_block import replace_block
-from performance import cycles, footprint, lanes, ml_kem_call, papers, reports, resources
+from performance import axi, cycles, footprint, lanes, ml_kem_call, papers, reports, resources
 
 from litepqc._base.errors import LitePQCError
 
@@ -30,6 +30,7 @@ PARTS: dict[str, Callable[[], dict[str, list[str]]]] = {
     "cycles": cycles.blocks,
     "footprint": lambda: {"footprint": footprint.publish()},
     **{name: partial(lambda own: {own: PAPER_TABLES[own]()}, name) for name in PAPER_TABLES},
+    "axi": lambda: {"axi": axi.publish()},
     "lanes": lambda: {"lanes": lanes.publish(ROOT / "docs" / "reference" / "lanes.png")},
     "call": lambda: {"call": ml_kem_call.publish(ROOT / "docs" / "design" / "ml-kem-call.png")},
 }

@@ -11,7 +11,9 @@
 // but its stream still ends.
 module litepqc_bus_master
   import litepqc_pkg::*;
-(
+#(
+    parameter logic LetsGo = 1'b1  // 0 inside the AXI master, which has these requests to itself
+) (
     input  logic              clk_i,
     input  logic              clear_i,
     input  logic              start_i,
@@ -78,7 +80,7 @@ module litepqc_bus_master
   assign write_ready_o = open_q && !reading && free;
   assign asks = more && (reading ? free : write_valid_i && write_ready_o);
   assign range = {first, ends ? stop : 3'd4};
-  assign releases = &word[2:0] && (&word[4:3] || !long_bursts_i);
+  assign releases = LetsGo && &word[2:0] && (&word[4:3] || !long_bursts_i);
   assign followed = !releases && first == 0 && whole_next &&
       (reading ? read_keeps_up_i || !streaming : write_keeps_up_i);
 

@@ -29,6 +29,7 @@ SHAPES = (
     DEFAULT,
 )
 EACH_SIZE = slow_but([DEFAULT, SMALL], [*SHAPES, SMALL])  # Each costs a build.
+AXI = Shape(2, 12, 4096, 512, program_words=64).with_programs(["ML-KEM-512"])
 LARGEST = Shape(8, 32, 32768, 16384, program_words=16384)
 QUEUED = tuple(op for op in Opcode if op not in {*PROGRAM_ONLY, *QUEUE_ONLY, Opcode.RING})
 LANE_OPCODES = (Opcode.NTT, Opcode.MULTIPLY, Opcode.SCALE, Opcode.ADD, Opcode.ROUND, Opcode.TEST)
