@@ -12,10 +12,11 @@ import pytest
 
 from litepqc import LitePQCError
 from litepqc._measure.leakage import campaign, summary
+from litepqc_models.masked_model import joined
 from support import RELEASE_FILES, RELEASE_MESSAGE
 from support.key_tools import litepqc, read
 from support.library_api import Status, refusal
-from support.masked_api import MaskedKey
+from support.masked_api import MaskedKey, layout
 from support.signcryption_api import Signcryption
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -50,10 +51,23 @@ def test_a_masked_key_signs_for_its_public_key(name):
     assert key.sig.verifies(key.sign(b"new"), b"new", read(f"{name}.public"))
 
 
+def test_a_masked_key_without_k_keeps_its_version_and_signs_only_hedged():
+    key, public_key = MaskedKey("ML-DSA-44", order=1), read("ML-DSA-44.public")
+    key.stored = read("ML-DSA-44.masked")
+    hedges = layout(key).hedges
+    for message in b"first", b"second":
+        assert key.sig.verifies(key.sign(message), message, public_key)
+    assert key.stored[4] == 1 and layout(key).hedges != hedges
+    assert joined(layout(key).hedges) == joined(hedges)
+    assert refusal(key.sign, b"new", deterministic=True) == Status.ARGUMENT
+    assert refusal(key.sign, b"new", exact=True) == Status.ARGUMENT
+
+
 @masked_schemes
 def test_a_masked_key_of_an_unknown_version_is_refused_and_left_alone(name):
     key = MaskedKey(name, order=1)
-    key.stored = later = version_2(f"{name}.masked", at=4)
+    stored = read(f"{name}.masked")
+    key.stored = later = stored[:4] + b"\3" + stored[5:]
     assert refusal(key.sign, b"new") == Status.SECRET_KEY
     assert key.stored == later
 

@@ -50,14 +50,15 @@ class Ake:
 
 
 class Session:
-    def __init__(self, ake, role, **fields):
+    def __init__(self, ake, role, others=(), /, **fields):
         self.ake, self._as_parameter_ = ake, opaque("ake_session")
         fields = {"memory": bytes(ake.info.memory_len), **fields}
         self.fields = {name: Buffer(value, ake.context.offset) for name, value in fields.items()}
-        members = {"ake": ake._as_parameter_.contents, "role": role}
+        members = {"ake": ake._as_parameter_.contents, "role": role, **dict(others)}
         for name, buffer in self.fields.items():
             members |= {name: buffer.pointer, f"{name}_len": buffer.length}
-        ake.context.call("ake_start", self, structure("ake_config", **members))
+        self._config = structure("ake_config", **members)
+        ake.context.call("ake_start", self, self._config)
 
     @property
     def state(self):

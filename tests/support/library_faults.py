@@ -200,8 +200,8 @@ FAULTS = {
     ),
     "a masked key's last polynomial keeps its shares": Fault(
         "api/masked.c",
-        "i < call->shape.secrets; i++) {\n        lpqc_masked_key_put(",
-        "i + 1 < call->shape.secrets; i++) {\n        lpqc_masked_key_put(",
+        "i < call->key.records; i++) {\n        lpqc_masked_key_put(",
+        "i + 1 < call->key.records; i++) {\n        lpqc_masked_key_put(",
         f"{MASKED} renews_every_share",
     ),
 }

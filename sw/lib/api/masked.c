@@ -1,29 +1,11 @@
-/* The public calls on masked keys: argument checks, the frame of each call, and the seeds. */
+/* The public calls on masked signing keys. Each checks its arguments, and then leaves the work to a
+ * function that masks in firmware. */
 #include "api/masked.h"
 
-#include <string.h>
-
-#include "math/masking/uncached.h"
-
-typedef struct {
-    masked_shape shape;
-    size_t frame_at, words, scratch_len;
-} layout;
-
-static int is_allowed(const lpqc_masked_sig *scheme, unsigned order) {
-    return scheme != NULL && order >= 1 && order <= LPQC_MASKED_MAX_ORDER;
-}
-
-static layout layout_of(const lpqc_masked_sig *scheme, uint32_t shares) {
-    const lpqc_sig *const sig = scheme->sig;
-    layout result = {.shape = scheme->shape(sig, shares)};
-    const size_t put_room = lpqc_masked_put_room(sig, &result.shape, shares);
-    result.frame_at = (sig->scratch_len + CALL_ALIGNMENT - 1) & ~(size_t)(CALL_ALIGNMENT - 1);
-    result.words = mask_seed_words(shares) + POOL_WORDS +
-                   (result.shape.room > put_room ? result.shape.room : put_room);
-    result.scratch_len =
-        result.frame_at + sizeof(masked_call) + (result.words + 2 * CACHE_GAP_WORDS) * sizeof(word);
-    return result;
+static masked_plan plan_of(const lpqc_masked_sig *scheme, uint32_t order, uint8_t *bytes) {
+    const masked_shape shape = scheme->shape(scheme->sig, order + 1);
+    return (masked_plan){scheme->sig->ring, scheme->sig->scratch_len, scheme->power, shape,
+                         stored_as(&shape, scheme->version, scheme->number, order + 1, bytes)};
 }
 
 const lpqc_sig *lpqc_masked_get_sig(const lpqc_masked_sig *scheme) {
@@ -31,72 +13,37 @@ const lpqc_sig *lpqc_masked_get_sig(const lpqc_masked_sig *scheme) {
 }
 
 size_t lpqc_masked_key_len(const lpqc_masked_sig *scheme, unsigned order) {
-    if (!is_allowed(scheme, order)) {
+    if (scheme == NULL || !is_masking_order(order)) {
         return 0;
     }
-    const masked_shape shape = scheme->shape(scheme->sig, order + 1);
-    return lpqc_masked_stored_len(scheme->sig, &shape, order + 1);
+    const masked_plan plan = plan_of(scheme, order, NULL);
+    return lpqc_masked_stored_len(&plan.key);
 }
 
 size_t lpqc_masked_workspace_len(const lpqc_masked_sig *scheme, unsigned order) {
-    if (!is_allowed(scheme, order)) {
+    if (scheme == NULL || !is_masking_order(order)) {
         return 0;
     }
-    const layout needed = layout_of(scheme, order + 1);
-    return lpqc_call_workspace_len(scheme->sig->ring, needed.shape.most_polys, needed.scratch_len);
+    const masked_plan plan = plan_of(scheme, order, NULL);
+    return lpqc_masked_frame_len(&plan);
 }
 
-/* A back end with no memory of its own has the CPU compute on whole shares, through its stack, so
- * another view would protect nothing. One with a memory flushes the cache as the call ends. */
-static void *for_shares(const lpqc_context *ctx, void *memory, size_t len) {
-    return ctx->ops_->call.has_memory ? lpqc_mask_uncached(memory, len) : memory;
-}
-
-lpqc_status lpqc_masked_begin(lpqc_context *ctx, const lpqc_masked_key *key, uint32_t order,
-                              masked_call **call) {
-    const lpqc_masked_sig *const scheme = key->scheme;
-    const layout needed = layout_of(scheme, order + 1);
-    const lpqc_status status =
-        lpqc_call_begin(ctx, scheme->sig->ring, needed.shape.polys, needed.scratch_len);
-    if (status != LPQC_OK) {
-        return status;
+NOINLINE lpqc_status lpqc_masked_begin(lpqc_context *ctx, const lpqc_masked_key *key,
+                                       uint32_t order, masked_call **call) {
+    const masked_plan plan = plan_of(key->scheme, order, key->bytes);
+    const lpqc_status status = lpqc_masked_frame(ctx, &plan, call);
+    if (status == LPQC_OK) {
+        (*call)->scheme = key->scheme;
     }
-    *call = (masked_call *)(ctx->scratch_ + needed.frame_at);
-    word *const memory =
-        for_shares(ctx, (word *)(*call + 1) + CACHE_GAP_WORDS, needed.words * sizeof(word));
-    uint8_t *const bytes = for_shares(ctx, key->bytes, key->len);
-    if (memory == NULL || bytes == NULL) {
-        call_fail(ctx, LPQC_ERR_EXPOSED);
-        return lpqc_call_close(ctx);
-    }
-    ctx->stack_depth_ = STACK_DEPTH; /* the CPU computes on shares, with the engine too */
-    **call = (masked_call){.m = {.ctx = ctx, .shares = order + 1, .power = scheme->power},
-                           .scheme = scheme,
-                           .shape = needed.shape,
-                           .key = bytes};
-    lpqc_mask_start(&(*call)->m, memory, needed.words, POOL_WORDS);
-    return LPQC_OK;
+    return status;
 }
 
-/* The caller's generator has then had the seeds in the cache, and its other code perhaps the key.
- */
-static void draw_seeds(masker *m) {
-    lpqc_call_random(m->ctx, (uint8_t *)m->seeds, m->shares * sizeof(mask_seed));
-    lpqc_mask_evict();
-}
-
-/* Mixes a secret and the message into a share's random bytes, so that a weak source neither
- * reveals y nor repeats it. */
-static void hedge_seed(masker *m, uint32_t share, const uint8_t *secret, const uint8_t *mu,
-                       size_t mu_len) {
-    sponge_absorb(m->ctx, SHAKE256 | SPONGE_START, secret, secret != NULL ? MASK_SEED_LEN : 0, 0);
-    sponge_absorb(m->ctx, 0, m->seeds[share], MASK_SEED_LEN, 0);
-    sponge_absorb(m->ctx, SHAKE256 | SPONGE_FINISH | SPONGE_TAIL(1), mu, mu_len, share);
-    sponge_squeeze(m->ctx, m->seeds[share], MASK_SEED_LEN);
+static int is_exact(const lpqc_masked_sig *scheme) {
+    return scheme->version == EXACT_VERSION;
 }
 
 static lpqc_status check_new_key(const lpqc_masked_key *key, unsigned order) {
-    if (key == NULL || key->bytes == NULL || !is_allowed(key->scheme, order)) {
+    if (key == NULL || key->bytes == NULL || key->scheme == NULL || !is_masking_order(order)) {
         return LPQC_ERR_ARGUMENT;
     }
     return key->len == lpqc_masked_key_len(key->scheme, order) ? LPQC_OK : LPQC_ERR_LENGTH;
@@ -119,66 +66,118 @@ static poly unmasked_share(const masker *m, const void *state, uint32_t share) {
 }
 
 static void import(masked_call *call, const uint8_t *sk) {
+    masker *const m = &call->m;
     const uint8_t *const secret = call->scheme->import(call, sk);
-    for (uint32_t i = 0; i < call->m.shares; i++) {
-        hedge_seed(&call->m, i, secret, NULL, 0);
-    }
-    lpqc_masked_key_start(call);
-    for (uint32_t i = 0; i < call->shape.secrets; i++) {
+    lpqc_masked_hedge(m, secret, 0, NULL, 0);
+    lpqc_masked_key_start(m->ctx, &call->key);
+    for (uint32_t i = 0; i < call->key.records; i++) {
         const unmasked_secret state = {call, sk, i};
-        lpqc_masked_key_put(call, i, (mask_source){unmasked_share, &state});
+        lpqc_masked_key_put(m, &call->key, 1 + i, (mask_source){unmasked_share, &state});
     }
-    lpqc_masked_key_put_hedges(call);
+    if (is_exact(call->scheme)) {
+        word *const seed = mask_take_bits(m, 1);
+        lpqc_masked_split(m, seed, secret, 1);
+        lpqc_masked_key_put_seed(m, &call->key, seed);
+    } else {
+        lpqc_masked_key_put_hedges(m, &call->key);
+    }
 }
 
-lpqc_status lpqc_masked_import(lpqc_context *ctx, lpqc_masked_key *key, unsigned order,
-                               const uint8_t *sk, size_t sk_len) {
+static lpqc_status import_in_firmware(lpqc_context *ctx, lpqc_masked_key *key, uint32_t order,
+                                      const uint8_t *sk) {
     masked_call *call = NULL;
-    lpqc_status status = check_new_key(key, order);
+    const lpqc_status status = lpqc_masked_begin(ctx, key, order, &call);
     if (status != LPQC_OK) {
         return status;
     }
-    status = lpqc_sig_check_secret_key(ctx, key->scheme->sig, sk, sk_len, NULL, 0);
-    if (status == LPQC_ERR_SECRET_KEY || status == LPQC_ERR_ENGINE || status == LPQC_ERR_TIMEOUT) {
-        lpqc_wipe(key->bytes, key->len);
-    }
-    if (status != LPQC_OK || (status = lpqc_masked_begin(ctx, key, order, &call)) != LPQC_OK) {
-        return status;
-    }
-    draw_seeds(&call->m);
-    if (!call_failed(ctx)) {
+    if (lpqc_masked_draw(&call->m, NULL, 0)) {
         import(call, sk);
     }
     return lpqc_call_deliver(ctx, key->bytes, key->len, NULL, 0);
 }
 
-lpqc_status lpqc_masked_keygen(lpqc_context *ctx, lpqc_masked_key *key, unsigned order, uint8_t *pk,
-                               size_t pk_len) {
-    masked_call *call = NULL;
+lpqc_status lpqc_masked_import(lpqc_context *ctx, lpqc_masked_key *key, unsigned order,
+                               const uint8_t *sk, size_t sk_len) {
     lpqc_status status = check_new_key(key, order);
-    if (status == LPQC_ERR_ARGUMENT || pk == NULL || key->scheme->keygen == NULL) {
-        return LPQC_ERR_ARGUMENT;
-    }
-    status = pk_len == key->scheme->sig->info.public_key_len ? status : LPQC_ERR_LENGTH;
-    if (status != LPQC_OK || (status = lpqc_masked_begin(ctx, key, order, &call)) != LPQC_OK) {
+    if (status != LPQC_OK) {
         return status;
     }
-    draw_seeds(&call->m);
-    if (!call_failed(ctx)) {
-        for (uint32_t i = 0; i < call->m.shares; i++) {
-            hedge_seed(&call->m, i, NULL, NULL, 0);
-        }
-        key->scheme->keygen(call, pk);
-        lpqc_masked_key_put_hedges(call);
+    status = lpqc_sig_check_secret_key(ctx, key->scheme->sig, sk, sk_len, NULL, 0);
+    if (spoils_outputs(status)) {
+        lpqc_wipe(key->bytes, key->len);
     }
-    return lpqc_call_deliver(ctx, key->bytes, key->len, pk, pk_len);
+    return status == LPQC_OK ? import_in_firmware(ctx, key, order, sk) : status;
+}
+
+static lpqc_status keygen_in_firmware(lpqc_context *ctx, lpqc_masked_key *key, uint32_t order,
+                                      uint8_t *pk, const uint8_t *seed) {
+    masked_call *call = NULL;
+    const lpqc_status status = lpqc_masked_begin(ctx, key, order, &call);
+    if (status != LPQC_OK) {
+        return status;
+    }
+    if (lpqc_masked_take_input(call, seed, is_exact(key->scheme) ? 1 : 0)) {
+        key->scheme->keygen(call, pk);
+    }
+    return lpqc_call_deliver(ctx, key->bytes, key->len, pk, key->scheme->sig->info.public_key_len);
+}
+
+static lpqc_status keygen(lpqc_context *ctx, lpqc_masked_key *key, unsigned order, uint8_t *pk,
+                          size_t pk_len, const uint8_t *seed, size_t seed_len) {
+    const lpqc_status status = check_new_key(key, order);
+    if (status == LPQC_ERR_ARGUMENT || pk == NULL || (seed != NULL && !is_exact(key->scheme))) {
+        return LPQC_ERR_ARGUMENT;
+    }
+    const lpqc_sig_info *const info = &key->scheme->sig->info;
+    if (status != LPQC_OK || pk_len != info->public_key_len ||
+        (seed != NULL && seed_len != info->seed_len)) {
+        return LPQC_ERR_LENGTH;
+    }
+    return keygen_in_firmware(ctx, key, order, pk, seed);
+}
+
+lpqc_status lpqc_masked_keygen(lpqc_context *ctx, lpqc_masked_key *key, unsigned order, uint8_t *pk,
+                               size_t pk_len) {
+    return keygen(ctx, key, order, pk, pk_len, NULL, 0);
+}
+
+lpqc_status lpqc_masked_keygen_from_seed(lpqc_context *ctx, lpqc_masked_key *key, unsigned order,
+                                         uint8_t *pk, size_t pk_len, const uint8_t *seed,
+                                         size_t seed_len) {
+    return seed == NULL ? LPQC_ERR_ARGUMENT : keygen(ctx, key, order, pk, pk_len, seed, seed_len);
+}
+
+/* The checked arguments of a signature. With `exact`, y must be that of FIPS 204. */
+typedef struct {
+    uint8_t *signature;
+    const uint8_t *in;
+    size_t in_len;
+    const lpqc_sig_options *options;
+    int exact;
+} signing;
+
+/* Draws rnd if it is needed, and checks the key. Returns whether the call goes on. */
+static int prepare(masked_call *call, const signing *job) {
+    masker *const m = &call->m;
+    word *rnd = NULL;
+    if (job->exact) {
+        call->input = mask_take_bits(m, 2);
+        rnd = call->input + mask_pitch(m);
+        lpqc_mask_zero(m, rnd, 1);
+    }
+    if (lpqc_masked_draw(m, rnd, job->exact && !job->options->deterministic)) {
+        lpqc_masked_key_check(m->ctx, &call->key);
+    }
+    return !call_failed(m->ctx);
 }
 
 static void sign(masked_call *call, uint8_t *signature) {
     masker *const m = &call->m;
     lpqc_context *const ctx = m->ctx;
-    for (uint32_t i = 0; i < m->shares; i++) {
-        hedge_seed(m, i, lpqc_masked_key_hedge(call, i), call->mu, call->scheme->sig->info.mu_len);
+    lpqc_masked_hedge(m, lpqc_masked_key_shares(&call->key, 0), MASK_SEED_LEN, call->mu,
+                      call->scheme->sig->info.mu_len);
+    if (call->input != NULL) {
+        lpqc_masked_key_get_seed(&call->key, call->input);
     }
     call->scheme->start(call);
     do {
@@ -190,43 +189,71 @@ static void sign(masked_call *call, uint8_t *signature) {
     /* The signer's memory is free again, once the back end has finished with it. */
     (void)lpqc_call_sync(ctx);
     m->top = m->pool_end;
-    for (uint32_t i = 0; i < call->shape.secrets; i++) {
-        lpqc_masked_key_put(call, i, MASK_PACKED(lpqc_masked_key_poly(call, i)));
+    for (uint32_t i = 0; i < call->key.records; i++) {
+        lpqc_masked_key_put(m, &call->key, 1 + i, MASK_PACKED(lpqc_masked_key_poly(call, i)));
     }
-    lpqc_masked_key_put_hedges(call);
+    if (is_exact(call->scheme)) {
+        word *const seed = mask_take_bits(m, 1);
+        lpqc_masked_key_get_seed(&call->key, seed);
+        lpqc_masked_key_put_seed(m, &call->key, seed);
+    } else {
+        lpqc_masked_key_put_hedges(m, &call->key);
+    }
 }
 
-lpqc_status lpqc_masked_sign(lpqc_context *ctx, lpqc_masked_key *key, uint8_t *signature,
-                             size_t signature_len, const uint8_t *in, size_t in_len,
-                             const lpqc_sig_options *options) {
-    static const lpqc_sig_options defaults;
-    masked_call *call = NULL;
-    options = options != NULL ? options : &defaults;
-    if (key == NULL || key->scheme == NULL || key->bytes == NULL || signature == NULL ||
-        options->deterministic) {
-        return LPQC_ERR_ARGUMENT;
-    }
+static lpqc_status sign_in_firmware(lpqc_context *ctx, lpqc_masked_key *key, uint32_t order,
+                                    const signing *job) {
     const lpqc_sig *const sig = key->scheme->sig;
-    lpqc_status status = lpqc_sig_check_input(sig, in, in_len, options);
-    if (status != LPQC_OK || signature_len != sig->info.signature_len) {
-        return status != LPQC_OK ? status : LPQC_ERR_LENGTH;
-    }
-    const uint32_t order = lpqc_masked_key_order(key);
-    if (order == 0 || key->len != lpqc_masked_key_len(key->scheme, order)) {
-        lpqc_wipe(signature, signature_len);
-        return LPQC_ERR_SECRET_KEY;
-    }
-    if ((status = lpqc_masked_begin(ctx, key, order, &call)) != LPQC_OK) {
+    masked_call *call = NULL;
+    const lpqc_status status = lpqc_masked_begin(ctx, key, order, &call);
+    if (status != LPQC_OK) {
         return status;
     }
     ctx->attempts_ = 0;
-    draw_seeds(&call->m);
-    if (!call_failed(ctx)) {
-        lpqc_masked_key_check(call);
+    if (prepare(call, job)) {
+        call->mu = lpqc_sig_represent(ctx, sig, call->digest, job->in, job->in_len, key->bytes, 0,
+                                      job->options);
+        sign(call, job->signature);
     }
-    if (!call_failed(ctx)) {
-        call->mu = lpqc_sig_represent(ctx, sig, call->digest, in, in_len, key->bytes, 0, options);
-        sign(call, signature);
-    }
-    return lpqc_call_deliver(ctx, signature, signature_len, NULL, 0);
+    return lpqc_call_deliver(ctx, job->signature, sig->info.signature_len, NULL, 0);
 }
+
+static lpqc_status check_and_sign(lpqc_context *ctx, lpqc_masked_key *key, size_t signature_len,
+                                  signing *job) {
+    static const lpqc_sig_options defaults;
+    job->options = job->options != NULL ? job->options : &defaults;
+    job->exact = job->exact || job->options->deterministic;
+    if (key == NULL || key->scheme == NULL || key->bytes == NULL || job->signature == NULL) {
+        return LPQC_ERR_ARGUMENT;
+    }
+    const lpqc_masked_sig *const scheme = key->scheme;
+    const lpqc_status status =
+        lpqc_sig_check_input(scheme->sig, job->in, job->in_len, job->options);
+    if (status != LPQC_OK || signature_len != scheme->sig->info.signature_len) {
+        return status != LPQC_OK ? status : LPQC_ERR_LENGTH;
+    }
+    const uint32_t order =
+        lpqc_masked_key_order(key->bytes, key->len, scheme->number, 1, scheme->version);
+    if (order == 0 || key->len != lpqc_masked_key_len(scheme, order)) {
+        lpqc_wipe(job->signature, signature_len);
+        return LPQC_ERR_SECRET_KEY;
+    }
+    if (job->exact && stored_version(key->bytes) != EXACT_VERSION) {
+        return LPQC_ERR_ARGUMENT;
+    }
+    return sign_in_firmware(ctx, key, order, job);
+}
+
+/* NOLINTBEGIN(readability-non-const-parameter): the signature is written through the job */
+lpqc_status lpqc_masked_sign(lpqc_context *ctx, lpqc_masked_key *key, uint8_t *signature,
+                             size_t signature_len, const uint8_t *in, size_t in_len,
+                             const lpqc_sig_options *options) {
+    return check_and_sign(ctx, key, signature_len, &(signing){signature, in, in_len, options, 0});
+}
+
+lpqc_status lpqc_masked_sign_exact(lpqc_context *ctx, lpqc_masked_key *key, uint8_t *signature,
+                                   size_t signature_len, const uint8_t *in, size_t in_len,
+                                   const lpqc_sig_options *options) {
+    return check_and_sign(ctx, key, signature_len, &(signing){signature, in, in_len, options, 1});
+}
+/* NOLINTEND(readability-non-const-parameter) */

@@ -1,14 +1,18 @@
-/* What a masked signature scheme supplies to api/masked.c, and the key that it gets. */
+/* What a masked scheme supplies to api/masked*.c, and the frame that it works in. */
 #ifndef LPQC_SCHEMES_MASKED_H
 #define LPQC_SCHEMES_MASKED_H
 
-#include "math/masking/arithmetic.h"
+#include "schemes/kem.h"
+#include "schemes/masked_key.h"
 #include "schemes/sig.h"
 
+/* The version of a key whose record 0 holds shares of the standard's K or z. */
+#define EXACT_VERSION 2U
+
 typedef struct {
-    uint32_t secrets;  /* polynomials in the key */
+    uint32_t records;  /* of polynomials in the key */
     size_t public_len; /* of what else it holds */
-    uint32_t bits;     /* in a share's coefficients */
+    size_t share_len;  /* in those records */
     uint32_t polys, most_polys;
     size_t room; /* the words that the scheme and its gadgets take */
 } masked_shape;
@@ -16,25 +20,39 @@ typedef struct {
 /* It lies behind the scratch memory of the ordinary scheme, whose functions can so be used. */
 typedef struct {
     masker m;
-    const lpqc_masked_sig *scheme;
     masked_shape shape;
-    uint8_t *key;
+    stored_key key;
+    /* Masked strings (math/masking/sponge.h) that the scheme may overwrite: xi, K and rnd, d and z,
+     * or m. It is null for a signature that takes y from the shares' own streams. */
+    word *input;
+    uint8_t digest[SIG_MAX_MU_LEN];
+
+    /* The rest is for signatures. */
+    const lpqc_masked_sig *scheme;
     const uint8_t *mu;
     uint8_t *y, *w; /* the scheme's, from one attempt to the next */
-    uint8_t digest[SIG_MAX_MU_LEN];
 } masked_call;
+
+INLINE uint8_t *masked_public(const masked_call *call) {
+    return stored_public(&call->key);
+}
+
+/* The masked polynomial i of a signing key. */
+INLINE uint8_t *lpqc_masked_key_poly(const masked_call *call, uint32_t i) {
+    return lpqc_masked_key_shares(&call->key, 1 + i);
+}
 
 struct lpqc_masked_sig {
     const lpqc_sig *sig;
-    uint8_t number; /* in a stored key */
-    uint32_t power; /* masker's */
+    uint8_t version, number; /* in a new key */
+    uint32_t power;          /* masker's */
     uint32_t most_attempts;
     masked_shape (*shape)(const lpqc_sig *sig, uint32_t shares);
     /* Copies the public part of a secret key, and returns its 32 secret bytes that seed y. */
     const uint8_t *(*import)(const masked_call *call, const uint8_t *sk);
     /* Slot 0 = polynomial i of a secret key, in the form in which it is stored. */
     void (*take_secret)(const masked_call *call, const uint8_t *sk, uint32_t i);
-    /* May be null. It writes the public part, lpqc_masked_key_start, and then each polynomial. */
+    /* Writes the whole key. It has an input if its version is EXACT_VERSION. */
     void (*keygen)(masked_call *call, uint8_t *pk);
     /* Takes memory and slots, and expands the matrix. It may fail the call. */
     void (*start)(masked_call *call);
@@ -42,35 +60,24 @@ struct lpqc_masked_sig {
     int (*attempt)(masked_call *call, uint8_t *signature);
 };
 
-/* The stored key (masked_key.c). docs/reference/masked-key-format.md has its format. */
+/* ML-KEM is the only such scheme. So its functions are no members, and a program links only those
+ * that it calls. */
+struct lpqc_masked_kem {
+    const lpqc_kem *kem;
+    uint8_t number; /* in a stored key */
+};
 
-#define KEY_HEADER_LEN ((size_t)32)
+masked_shape lpqc_masked_ml_kem_shape(const lpqc_kem *kem, uint32_t shares);
 
-INLINE uint8_t *masked_public(const masked_call *call) {
-    return call->key + KEY_HEADER_LEN;
-}
+/* The first writes the whole key but record 0, and the second gives that part new shares. */
+void lpqc_masked_ml_kem_import(masked_call *call, const lpqc_kem *kem, const uint8_t *dk);
+void lpqc_masked_ml_kem_refresh(masked_call *call, const lpqc_kem *kem);
 
-size_t lpqc_masked_stored_len(const lpqc_sig *sig, const masked_shape *shape, uint32_t shares);
-
-/* The words that lpqc_masked_key_put takes. */
-size_t lpqc_masked_put_room(const lpqc_sig *sig, const masked_shape *shape, uint32_t shares);
-
-/* The order that the header gives, or 0 if it is not of this version and scheme. */
-uint32_t lpqc_masked_key_order(const lpqc_masked_key *key);
-
-/* Fails the call unless every checksum is right. */
-void lpqc_masked_key_check(const masked_call *call);
-
-/* The masked polynomial i, and the secret that hedges the seed of a share. */
-const uint8_t *lpqc_masked_key_poly(const masked_call *call, uint32_t i);
-const uint8_t *lpqc_masked_key_hedge(const masked_call *call, uint32_t share);
-
-/* Writes the header, once the public part is there. */
-void lpqc_masked_key_start(const masked_call *call);
-
-/* These replace polynomial i with new shares of x, and the hedges with new ones. If the call fails,
- * they write nothing. */
-void lpqc_masked_key_put(masked_call *call, uint32_t i, mask_source x);
-void lpqc_masked_key_put_hedges(masked_call *call);
+/* The inputs are d and z, m, and z, which the last leaves as it is. The keys have been checked. */
+void lpqc_masked_ml_kem_keygen(masked_call *call, const lpqc_kem *kem, uint8_t *ek);
+void lpqc_masked_ml_kem_encaps(masked_call *call, const lpqc_kem *kem, uint8_t *ct, uint8_t *ss,
+                               const uint8_t *ek);
+void lpqc_masked_ml_kem_decaps(masked_call *call, const lpqc_kem *kem, uint8_t *ss,
+                               const uint8_t *ct);
 
 #endif

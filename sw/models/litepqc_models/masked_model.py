@@ -8,12 +8,15 @@ import copy
 import hashlib
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import reduce
 from itertools import count
+from operator import xor
 from typing import Any
 
 import numpy as np
 
 from litepqc_models.ml_dsa import MlDsa
+from litepqc_models.ml_kem import MlKem
 from litepqc_models.qtesla_model import Ints, Model, pack, unpack_signed
 
 SEED_LEN = 32
@@ -24,8 +27,28 @@ def _split(data: bytes, length: int) -> list[bytes]:
     return [data[at : at + length] for at in range(0, len(data), length)]
 
 
-def key_parts(model: MlDsa | Model, secret_key: bytes) -> tuple[bytes, Ints, int]:
-    """The public part of a masked key, its polynomials, and their modulus."""
+def joined(shares: bytes, length: int = SEED_LEN) -> bytes:
+    """The XOR of Boolean shares."""
+    return reduce(xor, map(int.from_bytes, _split(shares, length))).to_bytes(length)
+
+
+def shared(secret: bytes, random: bytes) -> bytes:
+    """Boolean shares of a secret: `random`, with its first share changed to suit."""
+    rest = random[len(secret) :]
+    return joined(secret + rest, len(secret)) + rest
+
+
+def _first_record(model: MlDsa | MlKem | Model, secret_key: bytes, hedges: bytes) -> bytes:
+    if isinstance(model, Model):
+        return hedges
+    return shared(secret_key[32:64] if isinstance(model, MlDsa) else secret_key[-32:], hedges)
+
+
+def key_parts(model: MlDsa | MlKem | Model, secret_key: bytes) -> tuple[bytes, Ints, int]:
+    """The public part of a masked key, the coefficients in each record, and their modulus."""
+    if isinstance(model, MlKem):
+        end = 384 * model.reference.k
+        return secret_key[end:-32], np.array([unpack_signed(secret_key[:end], 12) % 4096]), 3329
     if isinstance(model, Model):
         parts = model.parts(secret_key)
         return parts.seed_a, parts.secrets % model.q, model.q
@@ -35,19 +58,22 @@ def key_parts(model: MlDsa | Model, secret_key: bytes) -> tuple[bytes, Ints, int
     return rho + tr + secret_key[-416 * reference.k :], np.array(rows) % model.q, model.q
 
 
-def masked_key(model: MlDsa | Model, number: int, secret_key: bytes, hedges: bytes) -> bytes:
+def masked_key(
+    model: MlDsa | MlKem | Model, number: int, secret_key: bytes, hedges: bytes
+) -> bytes:
     """A stored key with a share for each 32 bytes of `hedges`, from which its masks follow too.
 
-    `number` stands for the algorithm in its header.
+    `number` stands for the algorithm in its header. Except for qTESLA, the first hedge is changed
+    so that they are shares of K or z.
     """
     public, polynomials, q = key_parts(model, secret_key)
     shares = len(hedges) // SEED_LEN
-    title = b"LPQM" + bytes([1, number, shares - 1, 0])
+    title = b"LPQM" + bytes([1 if isinstance(model, Model) else 2, number, shares - 1, 0])
     header = title + hashlib.shake_128(title + public).digest(24)
     noise = hashlib.shake_128(hedges).digest(8 * shares * polynomials.size)
     masks = np.frombuffer(noise, "<i8").reshape(len(polynomials), shares, -1) % q
     masks[:, 0] += polynomials - masks.sum(axis=1)
-    records = [_split(hedges, SEED_LEN)]
+    records = [_split(_first_record(model, secret_key, hedges), SEED_LEN)]
     records += [[pack(share % q, (q - 1).bit_length()) for share in row] for row in masks]
     key, tag = header + public, noise[:8]
     for index, record in enumerate(records):
@@ -104,7 +130,8 @@ def keygen(model: Model, random: bytes) -> tuple[bytes, bytes]:
 def sign(
     model: MlDsa | Model, secret_key: bytes, hedges: bytes, message: bytes, random: bytes
 ) -> tuple[bytes, int]:
-    """The signature of a masked key with these hedges, and the attempts that it took."""
+    """The hedged signature of the key that `masked_key` makes, and the attempts that it took."""
+    hedges = _first_record(model, secret_key, hedges)
     if isinstance(model, Model):
         model = copy.copy(model)
         seeds = _seeds(random, hedges, model.mu(message))

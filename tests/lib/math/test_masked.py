@@ -1,12 +1,9 @@
 """Masked keys: their signatures, their stored form, and what they refuse."""
 
 import ctypes as c
-from functools import cache
 
-import numpy as np
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mldsa
-from numpy.testing import assert_array_equal as equal
 
 from litepqc._catalog.engines import Shape
 from litepqc._catalog.masked import MASKED, MOST_ORDER
@@ -15,7 +12,15 @@ from litepqc_models import masked_model
 from support.library_api import Status, descriptor, function, refusal
 from support.library_builds import SANITIZED
 from support.manual import example_output
-from support.masked_api import HEADER_LEN, Layout, MaskedKey, entropy, key_pair
+from support.masked_api import (
+    MaskedKey,
+    assert_holds,
+    assert_renewed,
+    damaged_copies,
+    entropy,
+    key_pair,
+    layout,
+)
 from support.scenarios import FEWER_COMPILERS, Scenario
 from support.sig_api import options
 from support.tampering import patched
@@ -30,23 +35,6 @@ def every_set(quick, names=MASKED):
         for name in names
         for order in range(1, MOST_ORDER + 1)
     ]
-
-
-@cache
-def parts(name, secret_key=None):
-    return masked_model.key_parts(benchmark(name).model, secret_key or key_pair(name)[1])
-
-
-def layout(key, secret_key=None):
-    public, polynomials, q = parts(key.name, secret_key)
-    return Layout(key.stored, len(public), polynomials, q)
-
-
-def assert_holds(key, secret_key=None):
-    public, polynomials, q = parts(key.name, secret_key)
-    assert key.stored[HEADER_LEN:].startswith(public)
-    found = layout(key, secret_key)
-    equal([sum(found.shares_of(i)) % q for i in range(len(polynomials))], polynomials)
 
 
 def assert_signs_as_the_model(key, public_key, secret_key):
@@ -86,6 +74,38 @@ def test_masked_key_generation_matches_the_model(name, order):
     assert_signs_as_the_model(key, public_key, secret_key)
 
 
+@pytest.mark.parametrize(
+    ("name", "order"),
+    every_set(lambda name, order: order <= 3 or (name, order) == (ML_DSA, 7), MASKED[:3]),
+)
+def test_ml_dsas_keys_and_exact_signatures_are_dilithium_pys(name, order):
+    model, key = benchmark(name).model, MaskedKey(name, order, offset=order % 4)
+    length = 32 * (order + 1)
+    random = entropy((name, order))[: 2 * length]
+    drawn = masked_model.joined(random[:length])
+    public_key, secret_key = model.keygen(drawn)
+    assert key.keygen_from_seed(drawn, random[length:]) == public_key
+    assert_holds(key, secret_key)
+    assert key.keygen(random) == public_key and key.context.entropy == b""
+    assert_holds(key, secret_key)
+
+    hedged = key.sign(b"message", random, exact=True, context=b"why")
+    assert hedged == model.sign(secret_key, b"message", drawn, b"why")[0]
+    assert key.context.entropy == b""
+    deterministic = key.sign(b"message", random[:length], deterministic=True)
+    assert deterministic == model.sign(secret_key, b"message", bytes(32))[0]
+    assert_holds(key, secret_key)
+
+
+def test_qtesla_refuses_what_needs_the_standards_derivations():
+    key = MaskedKey(QTESLA, 1).take()
+    stored = key.stored
+    assert refusal(key.sign, b"", deterministic=True) == Status.ARGUMENT
+    assert refusal(key.sign, b"", exact=True) == Status.ARGUMENT
+    assert refusal(key.keygen_from_seed, entropy(0)[:32]) == Status.ARGUMENT
+    assert key.stored == stored
+
+
 def test_a_digest_or_mu_may_stand_for_the_message():
     key, (public_key, _) = MaskedKey(ML_DSA, 1).take(), key_pair(ML_DSA)
     key.sig.verify(key.sign(bytes(32), form=1), bytes(32), public_key, form=1)
@@ -98,14 +118,7 @@ def test_signing_renews_every_share_even_if_the_random_source_is_stuck(name):
     key = MaskedKey(name, 2).take(random=bytes(96))
     before = layout(key)
     first = key.sign(b"message", bytes(96))
-    after = layout(key)
-    for index in range(len(parts(name)[1])):
-        for old, new in zip(before.shares_of(index), after.shares_of(index), strict=True):
-            assert np.mean(old == new) < 0.01 and new.std() == pytest.approx(
-                after.q / 12**0.5, 0.15
-            )
-    hedges = before.hedges + after.hedges
-    assert len({hedges[at : at + 32] for at in range(0, len(hedges), 32)}) == 6
+    assert_renewed(before, layout(key))
     assert key.sign(b"message", bytes(96)) != first
 
 
@@ -136,15 +149,8 @@ def assert_refused(key, stored):
 @pytest.mark.parametrize("name", [ML_DSA, QTESLA])
 def test_damage_anywhere_is_refused(name):
     key = MaskedKey(name, 1).take()
-    good, records = key.stored, layout(key).records
-    places = [*range(HEADER_LEN + 1), records[0][0].start - 1]
-    for whole, shares in records:
-        places += [whole.start, whole.start + 8, shares[0].start - 1]
-        places += [at for share in shares for at in (share.start, share.stop - 1)]
-    for at in places:
-        assert_refused(key, good[:at] + bytes([good[at] ^ 1 << at % 8]) + good[at + 1 :])
-    for other in b"", good[:7], good[:-1], good + b"\0", bytes(len(good)):
-        assert_refused(key, other)
+    for stored in list(damaged_copies(key)):
+        assert_refused(key, stored)
     assert_refused(key, MaskedKey(MASKED[MASKED.index(name) + 1], 1).take().stored)
 
 
@@ -167,11 +173,12 @@ def test_a_write_that_stopped_half_way_is_valid_between_records_and_refused_with
 def test_a_call_that_is_refused_leaves_the_key_alone():
     key = MaskedKey(ML_DSA, 1).take()
     stored, secret_key = key.stored, key_pair(ML_DSA)[1]
-    assert refusal(key.sign, b"", deterministic=True) == Status.ARGUMENT
     assert refusal(key.sign, b"", context=bytes(256)) == Status.LENGTH
     assert refusal(key.call, "sign", 2419, b"", options(), random=None) == Status.LENGTH
     assert refusal(key.sign, b"", bytes(63)) == Status.RANDOM
-    assert refusal(key.keygen) == Status.ARGUMENT
+    assert refusal(key.sign, b"", bytes(63), deterministic=True) == Status.RANDOM
+    assert refusal(key.sign, b"", bytes(127), exact=True) == Status.RANDOM
+    assert refusal(key.keygen_from_seed, entropy(0)[:31]) == Status.LENGTH
     assert refusal(key.take, secret_key[:-1]) == Status.LENGTH
     for key.order, status in (0, "ARGUMENT"), (MOST_ORDER + 1, "ARGUMENT"), (2, "LENGTH"):
         assert refusal(key.take).name == status
@@ -188,8 +195,9 @@ def test_there_is_no_key_without_randomness_or_from_a_bad_one(name):
     secret_key = key_pair(name)[1]
     assert refusal(key.take, patched(secret_key, 200, 40 * b"\x7f")) == Status.SECRET_KEY
     assert key.stored == bytes(key.length)
-    if name == QTESLA:
-        assert refusal(key.keygen, bytes(63)) == Status.RANDOM
+    assert refusal(key.keygen, bytes(63 if name == QTESLA else 127)) == Status.RANDOM
+    if name == ML_DSA:
+        assert refusal(key.keygen_from_seed, bytes(32)) == Status.SECRET_KEY
 
 
 def test_a_smaller_workspace_gives_the_same_signature_until_it_is_refused():
@@ -228,6 +236,15 @@ def test_the_engine_gives_the_same_keys_and_signatures(name, order, shape):
     assert engine == software
 
 
+def test_the_engine_gives_the_same_key_of_ml_dsa_and_deterministic_signature():
+    keys = MaskedKey(ML_DSA, 1), MaskedKey(ML_DSA, 1, 1, Shape())
+    software, engine = (
+        (key.keygen_from_seed(entropy(1)[:32]), key.sign(b"", deterministic=True), key.stored)
+        for key in keys
+    )
+    assert engine == software
+
+
 @slow
 def test_the_engine_generates_the_same_key():
     software, engine = MaskedKey(QTESLA, 1), MaskedKey(QTESLA, 1, shape=Shape())
@@ -255,7 +272,7 @@ def test_the_key_outlives_a_fault_of_the_engine(fault, refreshing):
     software.sig.verify(software.sign(b""), b"", key_pair(QTESLA)[0])
 
 
-SCENARIO = Scenario("masked", steps=5)
+SCENARIO = Scenario("masked", steps=13)
 test_no_branch_or_address_depends_on_a_share_or_a_mask = SCENARIO.constant_time_test(
     FEWER_COMPILERS
 )

@@ -49,7 +49,8 @@ LPQC_MUST_CHECK lpqc_status lpqc_masked_keygen(lpqc_context *ctx, lpqc_masked_ke
                                                unsigned order, uint8_t *pk, size_t pk_len);
 
 /* Makes ML-DSA's key of the seed xi. The seed is not masked as it comes in, so the advice on
- * lpqc_masked_import applies. qTESLA gets LPQC_ERR_ARGUMENT. */
+ * lpqc_masked_import applies. A seed of all zeros or all ones gets LPQC_ERR_SECRET_KEY, and qTESLA
+ * gets LPQC_ERR_ARGUMENT. */
 LPQC_MUST_CHECK lpqc_status lpqc_masked_keygen_from_seed(lpqc_context *ctx, lpqc_masked_key *key,
                                                          unsigned order, uint8_t *pk, size_t pk_len,
                                                          const uint8_t *seed, size_t seed_len);
@@ -116,8 +117,8 @@ typedef struct {
     unsigned order_;
 } lpqc_kem_masking;
 
-/* The exchange keeps its secret key in `key`, whose bytes must last as long as it does, and masks
- * at this order. Its start checks both, and its workspace must then be at least
+/* The exchange keeps its secret key in `key`, whose bytes are its own until it ends, and masks at
+ * this order. Its start checks both, and its workspace must then be at least
  * lpqc_masked_kem_workspace_len. */
 lpqc_kem_masking lpqc_masked_kem_for_exchange(lpqc_masked_kem_key key, unsigned order);
 

@@ -66,9 +66,9 @@ static poly refreshed(const masker *m, mask_source x, uint32_t i, uint32_t nonce
     return share;
 }
 
-void lpqc_mask_refresh_poly(masker *m, uint8_t *out, mask_source x) {
+void lpqc_mask_refresh_apart(masker *m, uint8_t *out, size_t pitch, mask_source x) {
     const uint32_t nonces = take_nonces(m);
-    for (uint32_t i = 0; i < m->shares; i++, out += mask_share_len(m)) {
+    for (uint32_t i = 0; i < m->shares; i++, out += pitch) {
         const poly share = refreshed(m, x, i, nonces);
         poly_encode(m->ctx, out, &m->store, share);
         lpqc_mask_scrub(m, share);
@@ -192,4 +192,46 @@ HOT void lpqc_mask_to_arithmetic(masker *m, uint8_t *sum, const word *x, uint32_
         }
     }
     (void)lpqc_call_sync(m->ctx);
+}
+
+typedef struct {
+    uint8_t *out;
+    uint32_t nonce;
+} random_shares;
+
+/* Draws and stores each share but the last, and gives its negative. */
+static poly negated_share(const masker *m, const void *state, uint32_t index) {
+    const random_shares *const shares = state;
+    lpqc_mask_scrub(m, SHARE);
+    if (index + 1 != m->shares) {
+        draw(m, index, shares->nonce, m->bits);
+        poly_encode(m->ctx, shares->out + index * mask_share_len(m), &m->store, SPARE);
+        poly_scale(m->ctx, SHARE, SPARE, m->ctx->ring_->q - 1, 0);
+        lpqc_mask_scrub(m, SPARE);
+    }
+    return SHARE;
+}
+
+/* The last share is what the others leave of x. It is computed on Boolean shares, and unmasked. */
+void lpqc_mask_number_to_arithmetic(masker *m, uint8_t *out, const word *x, uint32_t bits,
+                                    uint32_t constant) {
+    const random_shares others = {out, m->masks++};
+    const uint32_t width = m->bits + carry_bits(m);
+    word *const last = mask_take_bits(m, width);
+    lpqc_mask_slice(m, last, (mask_source){negated_share, &others}, constant,
+                    &(const slicing){width, 1, {0, 1, 0, 0}, 0}, 1);
+    lpqc_mask_sum_shares(m, last, width);
+
+    word *const carry = mask_take_bits(m, 1 + width), *const widened = carry + mask_pitch(m);
+    lpqc_mask_zero(m, carry, 1 + width);
+    lpqc_mask_copy(m, widened, x, bits);
+    lpqc_mask_add(m, last, carry, last, widened, width);
+    lpqc_mask_release(m, carry);
+    lpqc_mask_reduce(m, last, width, m->ctx->ring_->q, m->shares);
+
+    lpqc_mask_open_number(m, SHARE, last, m->bits);
+    poly_encode(m->ctx, out + (m->shares - 1) * mask_share_len(m), &m->store, SHARE);
+    lpqc_mask_scrub(m, SHARE);
+    lpqc_mask_scrub(m, SPARE);
+    lpqc_mask_release(m, last);
 }

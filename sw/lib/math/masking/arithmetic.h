@@ -29,8 +29,12 @@ void lpqc_mask_ntt(const masker *m, uint8_t *x);
 void lpqc_mask_mac(const masker *m, poly dst, const uint8_t *x, uint32_t share, factor b,
                    uint32_t mode);
 
-/* out = x with new shares; SNI. out may be what x reads. */
-void lpqc_mask_refresh_poly(masker *m, uint8_t *out, mask_source x);
+/* out = x with new shares, `pitch` bytes apart; SNI. out may be what x reads. */
+void lpqc_mask_refresh_apart(masker *m, uint8_t *out, size_t pitch, mask_source x);
+
+INLINE void lpqc_mask_refresh_poly(masker *m, uint8_t *out, mask_source x) {
+    lpqc_mask_refresh_apart(m, out, mask_share_len(m), x);
+}
 
 /* Unmasks x, after a refresh, to a slot that the source leaves alone. With a power of two, the
  * result is the one in (-q / 2, q / 2]. */
@@ -55,8 +59,14 @@ void lpqc_mask_slice(masker *m, word *out, mask_source x, uint32_t constant, con
 void lpqc_mask_to_boolean(masker *m, word *out, mask_source x, uint32_t constant, uint32_t bits);
 
 /* Boolean to arithmetic: adds 2^shift x to a masked polynomial, for shift + bits <= m->bits. It
- * takes GADGET_POLYS + shares slots, unless x is the top bit of a power of two. */
+ * takes GADGET_POLYS + shares slots, unless x is the top bit of a power of two. It multiplies
+ * coefficients, so the ring has no pairs. */
 void lpqc_mask_to_arithmetic(masker *m, uint8_t *sum, const word *x, uint32_t bits, uint32_t shift);
+
+/* The same for any prime ring, in slots 0 and 1: out = x + constant, for both below q. Room:
+ * 2 (m->bits + carry_bits(m)) + 5. */
+void lpqc_mask_number_to_arithmetic(masker *m, uint8_t *out, const word *x, uint32_t bits,
+                                    uint32_t constant);
 
 /* How many more bits than a share the sum of all shares has. */
 INLINE uint32_t carry_bits(const masker *m) {

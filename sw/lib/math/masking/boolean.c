@@ -12,6 +12,11 @@ void lpqc_mask_zero(const masker *m, word *out, uint32_t bits) {
     memset(out, 0, bits * mask_pitch(m) * sizeof(word));
 }
 
+void lpqc_mask_release(masker *m, word *first) {
+    memset(first, 0, (size_t)(m->top - first) * sizeof(word));
+    m->top = first;
+}
+
 HOT void lpqc_mask_copy(const masker *m, word *out, const word *a, uint32_t bits) {
     for (size_t at = 0; at != bits * mask_pitch(m); at += m->words) {
         lpqc_row_flip(out + at, a + at, 0, m->words);
@@ -91,6 +96,19 @@ void lpqc_mask_open(masker *m, word *x) {
     for (size_t i = 1; i < m->shares; i++) {
         lpqc_row_xor(x, x, x + i * m->words, m->words);
     }
+}
+
+void lpqc_mask_open_string(masker *m, uint8_t *out, word *x) {
+    lpqc_mask_open(m, x);
+    lpqc_row_move(out, (const uint8_t *)x, m->words * sizeof(word));
+}
+
+void lpqc_mask_replace_if(masker *m, word *x, word *y, const word *choice) {
+    word *const change = mask_take_bits(m, 1);
+    lpqc_mask_xor(m, y, y, x);
+    lpqc_mask_and(m, change, y, choice);
+    lpqc_mask_xor(m, x, x, change);
+    m->top = change;
 }
 
 /* The majority of a, b and c is c ^ (a ^ c)(b ^ c). */
@@ -231,6 +249,16 @@ void lpqc_mask_total(masker *m, word *x, uint32_t bits) {
         lpqc_mask_add(m, x, carry, x, moved, bits);
         m->top = moved;
     }
+}
+
+void lpqc_mask_spread(masker *m, word *x) {
+    word *const moved = mask_take_bits(m, 2), *const either = moved + mask_pitch(m);
+    for (uint32_t distance = 16 * m->words; distance != 0; distance >>= 1) {
+        rotate(m, moved, x, distance);
+        lpqc_mask_or(m, either, x, moved);
+        lpqc_mask_copy(m, x, either, 1);
+    }
+    m->top = moved;
 }
 
 uint32_t lpqc_mask_any(masker *m, const word *x) {

@@ -14,6 +14,10 @@ void lpqc_mask_copy(const masker *m, word *out, const word *a, uint32_t bits);
 void lpqc_mask_xor(const masker *m, word *out, const word *a, const word *b);
 void lpqc_mask_not(const masker *m, word *x);
 
+/* Clears the memory that was taken from `first` on, and gives it back. The next gadget may lay its
+ * shares out otherwise, and one would then overwrite another. The back end must be done with it. */
+void lpqc_mask_release(masker *m, word *first);
+
 /* Copies `words` of each share of a bit, between rows of different lengths. */
 void lpqc_mask_copy_part(const masker *m, word *out, size_t out_words, const word *a,
                          size_t a_words, size_t words);
@@ -27,6 +31,12 @@ void lpqc_mask_refresh(masker *m, word *x);
 
 /* Unmasks a bit into its first row, which is still secret to DECLASSIFY. */
 void lpqc_mask_open(masker *m, word *x);
+
+/* The same, and copies that row out. */
+void lpqc_mask_open_string(masker *m, uint8_t *out, word *x);
+
+/* x = y where `choice` is set. It overwrites y. Room: 1. */
+void lpqc_mask_replace_if(masker *m, word *x, word *y, const word *choice);
 
 /* sum = a + b + carry modulo 2^bits, and carry = the bit that is left over. sum may be a, or null.
  * Room: 3. */
@@ -50,6 +60,9 @@ void lpqc_mask_sum_shares(masker *m, word *x, uint32_t bits);
 
 /* Gives every coefficient of x the sum of all. x grows by log2 n bits. Room: bits + log2 n + 3. */
 void lpqc_mask_total(masker *m, word *x, uint32_t bits);
+
+/* Sets the bit for every coefficient if it is set for any. Room: 2. */
+void lpqc_mask_spread(masker *m, word *x);
 
 /* Unmasks whether the bit is set for any coefficient, and nothing else. Room: 3. */
 uint32_t lpqc_mask_any(masker *m, const word *x);

@@ -98,3 +98,29 @@ void lpqc_mask_high_bits(masker *m, poly dst, mask_source x, uint32_t gamma2, ui
     lpqc_mask_open_number(m, dst, whole, bit_length(buckets - 1));
     m->top = value;
 }
+
+/* Compress_d(x) = floor(2^d x / q + 1 / 2) mod 2^d, and that sum is never within 1 / 2q of a whole
+ * number. With the bias, the shares' floors are off by at most 2^-13 in all. The factor is off by
+ * less than 1, which adds less than 2^-17. */
+void lpqc_mask_compress(masker *m, word *out, mask_source x, uint32_t d) {
+    const uint32_t p = precision(m), shift = 32 - p;
+    const uint32_t factor = divide_shifted(1, d + 32, m->ctx->ring_->q).quotient;
+    const slicing plan = {p + d, 1, {0, factor, (1U << 31) + (m->shares << (shift - 1)), shift}, 0};
+    word *const value = mask_take_bits(m, p + d);
+    lpqc_mask_slice(m, value, x, 0, &plan, 1);
+    lpqc_mask_sum_shares(m, value, p + d);
+    lpqc_mask_copy(m, out, value + p * mask_pitch(m), d);
+    lpqc_mask_release(m, value);
+}
+
+void lpqc_mask_check_equal(masker *m, word *bad, word *x, poly expected, uint32_t bits) {
+    word *const spare = mask_take_bits(m, 1), *const planes =
+                                                  lpqc_mask_take_words(m, (size_t)bits * m->words);
+    poly_slice(m->ctx, planes, m->words, bits, expected, &(const poly_rounding){0, 1, 0, 0});
+    lpqc_call_wait(m->ctx);
+    for (size_t j = 0; j < bits; j++, x += mask_pitch(m)) {
+        lpqc_row_xor(x, x, planes + j * m->words, m->words);
+        add_failures(m, bad, x, spare);
+    }
+    m->top = spare;
+}

@@ -1,4 +1,4 @@
-/* The tests and roundings of a signing attempt, on arithmetic shares. All are exact, and PINI.
+/* The tests and roundings of the schemes, on arithmetic shares. All are exact, and PINI.
  *
  * A test sets the masked bit `bad` where a coefficient fails, and leaves it elsewhere.
  * lpqc_mask_any then gives one verdict for any number of polynomials. */
@@ -25,5 +25,13 @@ void lpqc_mask_round(masker *m, poly dst, mask_source x);
 /* ML-DSA, for a prime q = 2 gamma2 buckets + 1 below 2^23, and fewer than 64 buckets. It unmasks
  * HighBits(x) to a slot other than 1. */
 void lpqc_mask_high_bits(masker *m, poly dst, mask_source x, uint32_t gamma2, uint32_t buckets);
+
+/* ML-KEM, for a prime below 2^12. out = Compress_d(x), which stays masked, for 2^(d + 32) / q below
+ * 2^32. Room: d + 17. */
+void lpqc_mask_compress(masker *m, word *out, mask_source x, uint32_t d);
+
+/* Fails where the masked number x, which it overwrites, is not the public one in a slot. Room:
+ * bits + 1. */
+void lpqc_mask_check_equal(masker *m, word *bad, word *x, poly expected, uint32_t bits);
 
 #endif

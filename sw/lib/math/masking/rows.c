@@ -119,4 +119,21 @@ PRIMITIVE void lpqc_row_rotate(word *out, const word *a, uint32_t distance, size
         EACH_OF_4(out[at + i] = held(x[i] >> right | x[i] << left));
     }
 }
+
+PRIMITIVE void lpqc_row_gather(word *out, const word *a, const uint8_t *lanes, const uint8_t *turns,
+                               size_t count) {
+    for (; count != 0; count--, lanes++, out += 2) {
+        const word *const lane = a + (size_t)2 * *lanes;
+        const uint32_t swapped = turns[*lanes] >> 5, left = turns[*lanes] & 31;
+        uint32_t x[2];
+        EACH_OF_2(x[i] = held(lane[i ^ swapped]));
+        EACH_OF_2(out[i] = held(x[i] << left | x[1 - i] >> 1 >> (31 - left)));
+    }
+}
+
+PRIMITIVE void lpqc_row_move(uint8_t *out, const uint8_t *in, size_t len) {
+    for (size_t i = 0; i != len; i++) {
+        out[i] = (uint8_t)held(in[i]);
+    }
+}
 #endif

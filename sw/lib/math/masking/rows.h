@@ -45,4 +45,12 @@ row_adder lpqc_row_carry_cross, lpqc_row_sum_cross;
  * `words` is a power of two, and out is not a. */
 void lpqc_row_rotate(word *out, const word *a, uint32_t distance, size_t words);
 
+/* For a row of lanes of 64 bits: lane i of out = lane j = lanes[i] of a, rotated left by turns[j].
+ * out is not a, and count is not 0. */
+void lpqc_row_gather(word *out, const word *a, const uint8_t *lanes, const uint8_t *turns,
+                     size_t count);
+
+/* Copies at least one byte, from the first up, at any alignment. */
+void lpqc_row_move(uint8_t *out, const uint8_t *in, size_t len);
+
 #endif

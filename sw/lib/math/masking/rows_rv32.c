@@ -4,8 +4,8 @@
 
 #ifdef ROWS_IN_ASSEMBLY
 __asm__(".option push; .option norvc; .option norelax\n"
-        ".macro row_begin name, alignment=4\n"
-        "    .pushsection .text.hot.\\name, \"ax\", @progbits\n"
+        ".macro row_begin name, alignment=4, place=.text.hot\n"
+        "    .pushsection \\place\\().\\name, \"ax\", @progbits\n"
         "    .balign \\alignment\n"
         "    .globl \\name; .type \\name, @function\n"
         "\\name:\n"
@@ -147,6 +147,25 @@ __asm__(".option push; .option norvc; .option norelax\n"
         "    addi a0, a0, 16\n"
         "    bne a0, a3, 1b\n"
         "row_end lpqc_row_rotate, t0, t1, t2, t3, t4, t5, t6, a7\n"
+
+        /* From 32 bits on, a lane's halves are loaded the other way round. */
+        "row_begin lpqc_row_gather, 4, .text\n"
+        "    add a4, a4, a2\n"
+        "1:  lbu a5, 0(a2); addi a2, a2, 1\n"
+        "    add a6, a3, a5; lbu a6, 0(a6); slli a5, a5, 3; add a5, a5, a1\n"
+        "    srli a7, a6, 3; andi a7, a7, 4; add t4, a5, a7; xori a7, a7, 4; add a5, a5, a7\n"
+        "    lw t0, 0(t4); lw t1, 0(a5); not a7, a6\n"
+        "    srli t3, t0, 1; srli t2, t1, 1; sll t0, t0, a6; sll t1, t1, a6\n"
+        "    srl t2, t2, a7; srl t3, t3, a7; or t0, t0, t2; or t1, t1, t3\n"
+        "    sw t0, 0(a0); sw t1, 4(a0); addi a0, a0, 8\n"
+        "    bne a2, a4, 1b\n"
+        "row_end lpqc_row_gather, t0, t1, t2, t3\n"
+
+        "row_begin lpqc_row_move, 4, .text\n"
+        "    add a2, a2, a1\n"
+        "1:  lbu t0, 0(a1); addi a1, a1, 1; addi a0, a0, 1; sb t0, -1(a0)\n"
+        "    bne a1, a2, 1b\n"
+        "row_end lpqc_row_move, t0\n"
 
         ".option pop\n");
 #endif

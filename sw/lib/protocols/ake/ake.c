@@ -82,9 +82,17 @@ lpqc_status lpqc_ake_keygen(lpqc_context *ctx, const lpqc_ake *ake, uint8_t *pk,
     return LPQC_OK;
 }
 
+/* The long-term key comes in exactly one form. An ephemeral key in its bytes would destroy it. */
+static int has_one_key(const lpqc_ake_config *config) {
+    const lpqc_kem_masking *const lasting = &config->masked_static;
+    return (config->secret_key != NULL) + is_masked(lasting) + (config->sign != NULL) == 1 &&
+           (config->sign == NULL || config->ake.sig != NULL) &&
+           (!is_masked(lasting) || lasting->key_.bytes != config->masked_ephemeral.key_.bytes);
+}
+
 static lpqc_status check_config(const lpqc_ake_config *config, lpqc_ake_info *info) {
     if (config == NULL || lpqc_ake_get_info(&config->ake, info) != LPQC_OK ||
-        (unsigned)config->role > LPQC_AKE_RESPONDER || config->secret_key == NULL ||
+        (unsigned)config->role > LPQC_AKE_RESPONDER || !has_one_key(config) ||
         config->public_key == NULL || config->peer_public_key == NULL ||
         !is_buffer(config->identity, config->identity_len) ||
         !is_buffer(config->peer_identity, config->peer_identity_len) ||
@@ -92,8 +100,10 @@ static lpqc_status check_config(const lpqc_ake_config *config, lpqc_ake_info *in
         !is_buffer(config->memory, config->memory_len)) {
         return LPQC_ERR_ARGUMENT;
     }
+    AKE_TRY(masking_check(&config->masked_ephemeral, config->ake.ephemeral_kem));
+    AKE_TRY(masking_check(&config->masked_static, config->ake.static_kem));
     const int fit =
-        config->secret_key_len == info->secret_key_len &&
+        (config->secret_key == NULL || config->secret_key_len == info->secret_key_len) &&
         config->public_key_len == info->public_key_len &&
         config->peer_public_key_len == info->public_key_len &&
         config->memory_len >= info->memory_len &&
@@ -249,6 +259,7 @@ void lpqc_ake_wipe(lpqc_ake_session *session) {
         return;
     }
     if (session->self_ == session) {
+        masking_wipe(&session->config_.masked_ephemeral);
         lpqc_wipe(session->config_.memory, session->info_.memory_len);
     }
     lpqc_wipe(session, sizeof *session);

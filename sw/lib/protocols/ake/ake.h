@@ -3,6 +3,7 @@
 #ifndef LPQC_AKE_H
 #define LPQC_AKE_H
 
+#include "api/masked_kem.h"
 #include "litepqc/ake.h"
 #include "ring/ring.h"
 

@@ -21,16 +21,18 @@ static size_t ephemeral_at(const lpqc_ake_session *session) {
 
 static lpqc_status encapsulate(lpqc_context *ctx, lpqc_ake_session *session, uint8_t *out) {
     const lpqc_ake_config *config = &session->config_;
-    const lpqc_kem_info *info = static_info(session);
-    return lpqc_kem_encaps(ctx, config->ake.static_kem, out + AKE_HEADER_LEN, info->ciphertext_len,
-                           secret_of(session, config->role), info->shared_secret_len,
-                           config->peer_public_key, config->peer_public_key_len);
+    return masking_encaps(ctx, &config->masked_static, config->ake.static_kem, out + AKE_HEADER_LEN,
+                          secret_of(session, config->role), config->peer_public_key);
 }
 
 static lpqc_status decapsulate(lpqc_context *ctx, lpqc_ake_session *session, const uint8_t *in,
                                lpqc_ake_role sender) {
-    const lpqc_ake_config *config = &session->config_;
+    lpqc_ake_config *config = &session->config_;
     const lpqc_kem_info *info = static_info(session);
+    if (is_masked(&config->masked_static)) {
+        return masking_decaps(ctx, &config->masked_static, config->ake.static_kem,
+                              secret_of(session, sender), in + AKE_HEADER_LEN);
+    }
     return lpqc_kem_decaps(ctx, config->ake.static_kem, secret_of(session, sender),
                            info->shared_secret_len, in + AKE_HEADER_LEN, info->ciphertext_len,
                            config->secret_key, config->secret_key_len);

@@ -39,8 +39,11 @@ static lpqc_status prove(lpqc_context *ctx, const lpqc_ake_session *session, uin
     const size_t len = sig_info(session)->signature_len;
     statement said;
     AKE_TRY(state_transcript(ctx, session, &said));
-    AKE_TRY(lpqc_sig_sign(ctx, config->ake.sig, out + at, len, said.in, said.in_len,
-                          config->secret_key, config->secret_key_len, &said.options));
+    AKE_TRY(
+        config->sign != NULL
+            ? config->sign(config->user, ctx, out + at, len, said.in, said.in_len, &said.options)
+            : lpqc_sig_sign(ctx, config->ake.sig, out + at, len, said.in, said.in_len,
+                            config->secret_key, config->secret_key_len, &said.options));
     AKE_TRY(begin_tag(ctx, session, out, at + len));
     sponge_squeeze(ctx, out + at + len, TAG_LEN);
     return lpqc_call_end(ctx);

@@ -4,9 +4,9 @@
  * K_0 = K_i xor X_1 xor ... xor X_i. With the transcript, which covers each X, it fixes every K. */
 #include <string.h>
 
+#include "api/masked_kem.h"
 #include "base/secret.h"
 #include "generated/security.h"
-#include "litepqc/kem.h"
 #include "protocols/group/protocol.h"
 
 #define KEM (&lpqc_ml_kem_768)
@@ -58,7 +58,10 @@ static void fold_share(const lpqc_group_member *member, uint32_t sender, const u
 static lpqc_status speak(lpqc_context *ctx, lpqc_group_member *member, uint8_t *payload) {
     state *const s = group_state(member);
     if (member->progress_.round == OFFER) {
-        return lpqc_kem_keygen(ctx, KEM, payload, PUBLIC_KEY_LEN, s->secret_key, SECRET_KEY_LEN);
+        return is_masked(&member->masked_kem_)
+                   ? masking_keygen(ctx, &member->masked_kem_, KEM, payload)
+                   : lpqc_kem_keygen(ctx, KEM, payload, PUBLIC_KEY_LEN, s->secret_key,
+                                     SECRET_KEY_LEN);
     }
     if (member->progress_.round == ANSWER) {
         memcpy(payload, s->ciphertext, CIPHERTEXT_LEN);
@@ -74,10 +77,13 @@ static lpqc_status speak(lpqc_context *ctx, lpqc_group_member *member, uint8_t *
 static lpqc_status hear(lpqc_context *ctx, lpqc_group_member *member, uint32_t sender,
                         const uint8_t *payload) {
     state *const s = group_state(member);
+    lpqc_kem_masking *const masking = &member->masked_kem_;
     lpqc_status status = LPQC_OK;
     if (member->progress_.round == OFFER) {
-        status = lpqc_kem_encaps(ctx, KEM, s->ciphertext, CIPHERTEXT_LEN, s->previous,
-                                 GROUP_SECRET_LEN, payload, PUBLIC_KEY_LEN);
+        status = masking_encaps(ctx, masking, KEM, s->ciphertext, s->previous, payload);
+    } else if (member->progress_.round == ANSWER && is_masked(masking)) {
+        status = masking_decaps(ctx, masking, KEM, s->key, payload);
+        masking_wipe(masking);
     } else if (member->progress_.round == ANSWER) {
         status = lpqc_kem_decaps(ctx, KEM, s->key, GROUP_SECRET_LEN, payload, CIPHERTEXT_LEN,
                                  s->secret_key, SECRET_KEY_LEN);
@@ -100,6 +106,7 @@ const lpqc_group lpqc_gake_kem = {
     .info = {"GAKE-KEM", LPQC_TIER_STANDARD, SECURITY_ML_KEM_768, 256, 1},
     .id = 1,
     .protocol = &protocol,
+    .kem = KEM,
     .state_len = sizeof(state),
     .longest_payload = PUBLIC_KEY_LEN,
 };

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/call.h"
+#include "api/masked_kem.h"
 #include "base/secret.h"
 #include "base/words.h"
 
@@ -43,6 +44,7 @@ size_t lpqc_group_workspace_len(const lpqc_group *group, const lpqc_sig *sig) {
 static void wipe_secrets(lpqc_group_member *member) {
     lpqc_wipe(member->memory_, lpqc_group_memory_len(member->group_, member->members_));
     lpqc_wipe(member->keys_, sizeof member->keys_);
+    masking_wipe(&member->masked_kem_);
 }
 
 void lpqc_group_wipe(lpqc_group_member *member) {
@@ -126,7 +128,9 @@ static lpqc_status check_config(const lpqc_group_config *config) {
     }
     const int key_fits = config->secret_key == NULL ||
                          config->secret_key_len == lpqc_sig_get_info(config->sig)->secret_key_len;
-    return key_fits && config->memory_len >= memory_len ? LPQC_OK : LPQC_ERR_LENGTH;
+    return key_fits && config->memory_len >= memory_len
+               ? masking_check(&config->masked_kem, config->group->kem)
+               : LPQC_ERR_LENGTH;
 }
 
 lpqc_status lpqc_group_start(lpqc_context *ctx, lpqc_group_member *member,
@@ -144,6 +148,7 @@ lpqc_status lpqc_group_start(lpqc_context *ctx, lpqc_group_member *member,
                                   .sign_ = config->sign,
                                   .user_ = config->user,
                                   .memory_ = config->memory,
+                                  .masked_kem_ = config->masked_kem,
                                   .progress_ = {.phase = LPQC_GROUP_RUNNING, .peer = NO_PEER},
                                   .members_ = config->members,
                                   .index_ = config->index,

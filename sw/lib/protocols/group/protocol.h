@@ -37,6 +37,7 @@ struct lpqc_group {
     uint8_t id; /* in every message */
     const group_protocol *protocol;
     const void *params;
+    const lpqc_kem *kem; /* that a member may mask, or null */
     size_t state_len, longest_payload;
 };
 

@@ -1,19 +1,13 @@
 /* ML-KEM, FIPS 203. */
+#include "schemes/standard/ml_kem.h"
+
 #include <string.h>
 
 #include "base/secret.h"
 #include "generated/programs.h"
-#include "generated/rings/rings.h"
 #include "generated/security.h"
-#include "math/compression.h"
 #include "ring/control.h"
 #include "schemes/kem.h"
-
-#define Q RING_ML_KEM_Q
-#define SEED_LEN ((size_t)32)
-#define POLY_LEN ((size_t)384)
-#define EK_LEN(k) ((k)*POLY_LEN + SEED_LEN)
-#define DK_LEN(k) ((k)*POLY_LEN + EK_LEN(k) + 2 * SEED_LEN)
 
 #define BAD_COEFFICIENT FLAG(0)
 #define BAD_HASH FLAG(1)
@@ -23,18 +17,10 @@
 static const compression bits_1 = COMPRESSION(Q, 1), bits_4 = COMPRESSION(Q, 4),
                          bits_5 = COMPRESSION(Q, 5), bits_10 = COMPRESSION(Q, 10),
                          bits_11 = COMPRESSION(Q, 11);
-static const poly_format packed = {.layout = FORMAT_PACKED(12)};
 static const poly_format checked = {FORMAT_PACKED(12) | FORMAT_CHECK | BAD_COEFFICIENT, .bound = Q};
-/* Algorithms 7 (SampleNTT) and 8 (SamplePolyCBD). */
-static const poly_format uniform = {FORMAT_PACKED(12) | FORMAT_REJECT, .bound = Q};
+/* Algorithm 8 (SamplePolyCBD). */
 static const poly_format eta_2 = {.layout = FORMAT_PACKED(4) | FORMAT_BINOMIAL};
 static const poly_format eta_3 = {.layout = FORMAT_PACKED(6) | FORMAT_BINOMIAL};
-
-typedef struct {
-    uint32_t k;
-    const poly_format *eta1;
-    const compression *du, *dv;
-} parameters;
 
 typedef struct {
     uint8_t seed[2 * SEED_LEN];    /* d || z, or m */
@@ -45,11 +31,6 @@ typedef struct {
 /* Starts PRF(seed, nonce), the stream of SamplePolyCBD. */
 static void start_prf(lpqc_context *ctx, const uint8_t *seed, uint32_t nonce) {
     sponge_absorb(ctx, SHAKE256 | SPONGE_WHOLE | SPONGE_TAIL(1), seed, SEED_LEN, nonce);
-}
-
-/* Starts the stream of SampleNTT for one entry of A. */
-static void start_xof(lpqc_context *ctx, const uint8_t *rho, uint32_t row, uint32_t column) {
-    sponge_absorb(ctx, SHAKE128 | SPONGE_WHOLE | SPONGE_TAIL(2), rho, SEED_LEN, column | row << 8);
 }
 
 /* dst = NTT(SamplePolyCBD(PRF(seed, nonce))), with eta1. */

@@ -25,7 +25,12 @@ static masked_shape shape(const lpqc_sig *sig, uint32_t shares) {
     const size_t to_test = (bits + SMALL_ROOM(bits, bit_length(params->n / 2))) * words;
     size_t room = to_sign > to_sample ? to_sign : to_sample;
     room = room > to_test ? room : to_test;
-    return (masked_shape){2, SEED_LEN, params->power, POLYS(params), POLYS(params), shares * room};
+    return (masked_shape){2,
+                          SEED_LEN,
+                          words * sizeof(word) * params->power,
+                          POLYS(params),
+                          POLYS(params),
+                          shares * room};
 }
 
 static const uint8_t *import(const masked_call *call, const uint8_t *sk) {
@@ -82,7 +87,7 @@ static void sample_secret(masked_call *call, uint32_t i) {
     poly_scale(m->ctx, PLAIN, PLAIN, 0, m->ctx->ring_->q - (1U << (bits - 1)));
     poly_encode(m->ctx, sum, &m->store, PLAIN);
     lpqc_mask_to_arithmetic(m, sum, x, bits, 0);
-    lpqc_masked_key_put(call, i, MASK_PACKED(sum));
+    lpqc_masked_key_put(m, &call->key, 1 + i, MASK_PACKED(sum));
     m->top = x;
 }
 
@@ -91,7 +96,7 @@ static void keygen(masked_call *call, uint8_t *pk) {
     const qtesla_params *params = params_of(call);
     lpqc_mask_start_secret(m, 0, m->secrets++);
     sponge_squeeze(m->ctx, masked_public(call), SEED_LEN);
-    lpqc_masked_key_start(call);
+    lpqc_masked_key_start(m->ctx, &call->key);
     sample_secret(call, 0);
     sample_secret(call, 1);
     expand(call);
@@ -99,6 +104,7 @@ static void keygen(masked_call *call, uint8_t *pk) {
     lpqc_crt_wrap(m->ctx, OPENED(params), PLAIN, params->power, 0);
     poly_encode(m->ctx, pk, &params->t, OPENED(params));
     memcpy(pk + format_len(params, &params->t), masked_public(call), SEED_LEN);
+    lpqc_masked_key_put_hedges(m, &call->key);
 }
 
 static void start(masked_call *call) {
@@ -183,9 +189,9 @@ static int attempt(masked_call *call, uint8_t *signature) {
 
 #define MASKED(ordinary, number_, power_)                                                          \
     {                                                                                              \
-        .sig = &(ordinary), .number = (number_), .power = (power_), .most_attempts = MAX_ATTEMPTS, \
-        .shape = shape, .import = import, .take_secret = take_secret, .keygen = keygen,            \
-        .start = start, .attempt = attempt,                                                        \
+        .sig = &(ordinary), .version = 1, .number = (number_), .power = (power_),                  \
+        .most_attempts = MAX_ATTEMPTS, .shape = shape, .import = import,                           \
+        .take_secret = take_secret, .keygen = keygen, .start = start, .attempt = attempt,          \
     }
 
 const lpqc_masked_sig lpqc_masked_qtesla_i_pot = MASKED(lpqc_qtesla_i_pot, 4, 22);

@@ -5,11 +5,11 @@
 
 /* Algorithm 35 (Power2Round). t0 is packed as 2^12 - t0, which is 2^12 - t modulo 2^13; and since
  * q - 1 is a multiple of 2^13, that is the low bits of q - 1 - t with the top one inverted. */
-static const poly_format t1_of_t = {
+const poly_format lpqc_ml_dsa_t1_of_t = {
     FORMAT_PACKED(10),
     .rounding = &(const poly_rounding){0, 1, (1U << (DROPPED_BITS - 1)) - 1, DROPPED_BITS}};
-static const poly_format t0_of_t = {FORMAT_PACKED(DROPPED_BITS) | FORMAT_NEGATE | FORMAT_FLIP,
-                                    .offset = Q - 1};
+const poly_format lpqc_ml_dsa_t0_of_t = {FORMAT_PACKED(DROPPED_BITS) | FORMAT_NEGATE | FORMAT_FLIP,
+                                         .offset = Q - 1};
 const poly_format lpqc_ml_dsa_t0 = {FORMAT_PACKED(DROPPED_BITS) | FORMAT_NEGATE,
                                     .offset = 1U << (DROPPED_BITS - 1)};
 
@@ -60,17 +60,17 @@ static void derive(lpqc_context *ctx, const ml_dsa_params *params, lpqc_sponge_ 
 
         const size_t t0_at = secret_at(params, l + k) + i * T0_LEN;
         if (fresh != NULL) {
-            poly_encode(ctx, fresh + t0_at, &t0_of_t, ROW);
+            poly_encode(ctx, fresh + t0_at, &lpqc_ml_dsa_t0_of_t, ROW);
         } else {
-            poly_compare(ctx, sk + t0_at, &t0_of_t, ROW, BAD_KEY);
+            poly_compare(ctx, sk + t0_at, &lpqc_ml_dsa_t0_of_t, ROW, BAD_KEY);
         }
 
         sponge_load(ctx, tr);
         if (pk != NULL) {
-            poly_encode(ctx, pk + SEED_LEN + i * T1_LEN, &t1_of_t, ROW);
+            poly_encode(ctx, pk + SEED_LEN + i * T1_LEN, &lpqc_ml_dsa_t1_of_t, ROW);
             sponge_absorb(ctx, SHAKE256, pk + SEED_LEN + i * T1_LEN, T1_LEN, 0);
         } else {
-            poly_encode(ctx, SPONGE, &t1_of_t, ROW);
+            poly_encode(ctx, SPONGE, &lpqc_ml_dsa_t1_of_t, ROW);
         }
         lpqc_ml_dsa_pause_hash(ctx, tr, T1_LEN);
     }

@@ -1,4 +1,4 @@
-/* Algorithm 7 (ML-DSA.Sign_internal) on shares.
+/* Algorithms 6 (ML-DSA.KeyGen_internal) and 7 (ML-DSA.Sign_internal) on shares.
  *
  * The key's public part is rho, tr and t0, and its polynomials are the transforms of s1 and s2. An
  * attempt reveals w1, and the verdicts that the unmasked signer does. Once both tests have passed,
@@ -7,6 +7,7 @@
  * w is not kept: A y - c s2 takes one inverse transform, just as c s2 alone would. */
 #include <string.h>
 
+#include "math/masking/expansion.h"
 #include "math/masking/rounding.h"
 #include "math/masking/sampling.h"
 #include "schemes/masked.h"
@@ -36,9 +37,10 @@ static masked_shape shape(const lpqc_sig *sig, uint32_t shares) {
     const uint32_t k = params->k, l = params->l;
     const uint32_t polys =
         SAMPLED_ROW + l > GADGET_POLYS + shares ? SAMPLED_ROW + l : GADGET_POLYS + shares;
-    const size_t room = shares * (l * BITS + 1 + PRIME_ROOM(BITS)) * (N / 32) +
+    const size_t room = shares * (2 + l * BITS + 1 + PRIME_ROOM(BITS)) * (N / 32) +
                         k * format_len(&params->w1) / sizeof(word);
-    return (masked_shape){l + k, PUBLIC_T0 + k * T0_LEN, BITS, polys, polys + k * l, room};
+    return (masked_shape){l + k, PUBLIC_T0 + k * T0_LEN, PACKED_LEN(BITS),
+                          polys, polys + k * l,          room};
 }
 
 static const uint8_t *import(const masked_call *call, const uint8_t *sk) {
@@ -76,8 +78,64 @@ static factor row_of(const masked_call *call, uint32_t i) {
     return kept_row(call, i) != 0 ? kept_row(call, i) : sample_row(call, SAMPLED_ROW, i);
 }
 
+/* Starts the stream of one polynomial of ExpandS or ExpandMask, from a seed of two strings. */
+static mask_sponge start_masked(masker *m, const word *seed, uint32_t nonce) {
+    return lpqc_mask_absorb(m, SHAKE256 | SPONGE_TAIL(2), seed, 2, NULL, 0, nonce);
+}
+
+/* Of t = A s1 + s2. */
+static poly t_share(const masker *m, const void *state, uint32_t share) {
+    const entry *const t = state;
+    const uint32_t l = params_of(t->call)->l;
+    (void)lpqc_mask_packed_share(m, lpqc_masked_key_poly(t->call, l + t->index), share);
+    for (uint32_t j = 0; j < l; j++) {
+        lpqc_mask_mac(m, 0, lpqc_masked_key_poly(t->call, j), share, t->row + j, POLY_ADD);
+    }
+    poly_intt(m->ctx, 0, 0);
+    return 0;
+}
+
+/* It unmasks rho and t. The polynomials are made where they are stored. */
+static void keygen(masked_call *call, uint8_t *pk) {
+    masker *const m = &call->m;
+    lpqc_context *const ctx = m->ctx;
+    const ml_dsa_params *params = params_of(call);
+    const uint32_t k = params->k, l = params->l;
+    uint8_t *const rho = masked_public(call), *const tr = rho + SEED_LEN;
+    word *const seeds = mask_take_bits(m, 4); /* rho, rho' and K */
+
+    lpqc_mask_digest(
+        m, lpqc_mask_absorb(m, SHAKE256 | SPONGE_TAIL(2), call->input, 1, NULL, 0, k | l << 8),
+        seeds, 4);
+    lpqc_mask_open_string(m, rho, seeds);
+    DECLASSIFY(rho, SEED_LEN);
+    memcpy(pk, rho, SEED_LEN);
+    for (uint32_t i = 0; i < l + k; i++) {
+        uint8_t *const s = lpqc_masked_key_poly(call, i);
+        lpqc_mask_bounded(m, s, start_masked(m, seeds + mask_pitch(m), i), params->eta);
+        lpqc_mask_ntt(m, s);
+    }
+    for (uint32_t i = 0; i < k; i++) {
+        const entry t = {.call = call, .index = i, .row = sample_row(call, SAMPLED_ROW, i)};
+        lpqc_mask_open_poly(m, OPENED, (mask_source){t_share, &t});
+        poly_encode(ctx, pk + SEED_LEN + i * T1_LEN, &lpqc_ml_dsa_t1_of_t, OPENED);
+        poly_encode(ctx, rho + PUBLIC_T0 + i * T0_LEN, &lpqc_ml_dsa_t0_of_t, OPENED);
+    }
+    sponge_absorb(ctx, SHAKE256 | SPONGE_WHOLE, pk, SEED_LEN + k * T1_LEN, 0);
+    sponge_squeeze(ctx, tr, HASH_LEN);
+    lpqc_masked_key_start(ctx, &call->key);
+    lpqc_masked_key_put_seed(m, &call->key, seeds + 3 * mask_pitch(m));
+    lpqc_masked_key_seal(ctx, &call->key);
+}
+
 static void start(masked_call *call) {
     const ml_dsa_params *params = params_of(call);
+    if (call->input != NULL) {
+        /* Line 7: rho'' takes the place of K and rnd. */
+        lpqc_mask_digest(
+            &call->m, lpqc_mask_absorb(&call->m, SHAKE256, call->input, 2, call->mu, HASH_LEN, 0),
+            call->input, 2);
+    }
     call->y = mask_take_polys(&call->m, params->l);
     call->w = (uint8_t *)lpqc_mask_take_words(&call->m,
                                               params->k * format_len(&params->w1) / sizeof(word));
@@ -133,14 +191,20 @@ static poly z_share(const masker *m, const void *state, uint32_t share) {
 #define W(call, i, part) ((mask_source){w_share, &(const entry){call, i, row_of(call, i), part}})
 #define Z(call, j) ((mask_source){z_share, &(const entry){.call = (call), .index = (j)}})
 
-/* Lines 11 to 15, with y from the shares' own streams in place of ExpandMask. */
+/* Lines 11 to 15. Without rho'', y comes from the shares' own streams in place of ExpandMask. */
 static void commit(masked_call *call) {
     masker *const m = &call->m;
     lpqc_context *const ctx = m->ctx;
     const ml_dsa_params *params = params_of(call);
     const poly_format w1 = {.layout = params->w1.layout};
     for (uint32_t j = 0; j < params->l; j++) {
-        lpqc_mask_uniform(m, y_at(call, j, 0), format_bits(&params->z));
+        if (call->input != NULL) {
+            const uint32_t nonce = params->l * (ctx->attempts_ - 1) + j;
+            lpqc_mask_subtract_fields(m, y_at(call, j, 0), start_masked(m, call->input, nonce),
+                                      params->gamma1, format_bits(&params->z));
+        } else {
+            lpqc_mask_uniform(m, y_at(call, j, 0), format_bits(&params->z));
+        }
         lpqc_mask_ntt(m, y_at(call, j, 0));
     }
     for (uint32_t i = 0; i < params->k; i++) {
@@ -210,8 +274,9 @@ static int attempt(masked_call *call, uint8_t *signature) {
 
 #define MASKED(ordinary, number_)                                                                  \
     {                                                                                              \
-        .sig = &(ordinary), .number = (number_), .most_attempts = MAX_ATTEMPTS, .shape = shape,    \
-        .import = import, .take_secret = take_secret, .start = start, .attempt = attempt,          \
+        .sig = &(ordinary), .version = EXACT_VERSION, .number = (number_),                         \
+        .most_attempts = MAX_ATTEMPTS, .shape = shape, .import = import,                           \
+        .take_secret = take_secret, .keygen = keygen, .start = start, .attempt = attempt,          \
     }
 
 const lpqc_masked_sig lpqc_masked_ml_dsa_44 = MASKED(lpqc_ml_dsa_44, 1);

@@ -105,6 +105,7 @@ static inline ml_dsa_state *take_state(lpqc_context *ctx) {
 #define SIGNING_POLYS(k, l) (FIRST_VECTOR + 3U * (k) + 3U * (l))
 
 extern const poly_format lpqc_ml_dsa_uniform, lpqc_ml_dsa_t0;
+extern const poly_format lpqc_ml_dsa_t1_of_t, lpqc_ml_dsa_t0_of_t; /* encode t by Power2Round */
 
 static inline size_t format_len(const poly_format *format) {
     return PACKED_LEN(format_bits(format));
