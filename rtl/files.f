@@ -6,6 +6,9 @@ keccak/litepqc_keccak_pkg.sv
 ntt_core/litepqc_ntt_pkg.sv
 litepqc_ram.sv
 keccak/litepqc_keccak.sv
+keccak/litepqc_slice_steps.sv
+keccak/litepqc_slices.sv
+keccak/litepqc_folded_keccak.sv
 keccak/litepqc_sponge.sv
 ntt_core/litepqc_butterfly.sv
 ntt_core/litepqc_shuffle.sv

@@ -13,6 +13,26 @@ package litepqc_keccak_pkg;
     WalkSeek   // go from the start of the block to a byte of it
   } walk_e;
 
+  // One cycle of a state that is worked on in groups of slices.
+  typedef struct packed {
+    logic [4:0] lane;
+    logic       read_page;
+    logic [2:0] read_group;
+    logic       write;
+    logic       write_page;
+    logic [2:0] write_group;
+    logic       every_lane;
+    logic       from_chi;
+    logic       theta;
+    logic       ends_pass;
+    logic       zero;
+  } slice_step_t;
+
+  // The lane that lies `steps` further along the same row.
+  function automatic int beside(int lane, int steps);
+    return lane - lane % 5 + (lane + steps) % 5;
+  endfunction
+
   // Algorithm 5. Bit j of an entry belongs at bit 2^j - 1 of the lane.
   function automatic logic [Rounds-1:0][6:0] round_constants();
     logic [Rounds-1:0][6:0] constants;

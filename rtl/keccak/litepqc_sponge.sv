@@ -5,11 +5,13 @@
 //
 // When a whole block is wanted, the squeezer copies it to a buffer and starts the next permutation
 // at once. A block then takes 25 cycles in place of 45. The state is left just as if the block had
-// been read word by word, so a later job cannot tell.
+// been read word by word, so a later job cannot tell. A folded state has no such buffer.
 module litepqc_sponge
   import litepqc_pkg::*;
   import litepqc_keccak_pkg::*;
-(
+#(
+    parameter int Slices = 64  // of the state, that a cycle works on: 8, 16, 32 or 64
+) (
     input  logic               clk_i,
     input  logic               clear_i,
     output logic               working_o,
@@ -63,8 +65,8 @@ module litepqc_sponge
   logic raw_q;
   logic [4:0] rate_q;
 
-  logic ready, walking, home;
-  lane_t [MostRateLanes-1:0] block;
+  logic ready;
+  logic walking;
 
   assign absorber_busy_o = absorber_q != AbsorberIdle;
   assign squeezer_busy_o = squeezer_q != SqueezerIdle;
@@ -107,28 +109,25 @@ module litepqc_sponge
   logic store_q;
   logic [32:0] left_q;  // from the start of word 0 to the end of the job, in bytes
   logic has_word_q;  // left_q >= 8
-  logic has_block_q;  // left_q covers the longest block
-  lane_t [MostRateLanes-1:0] buffer_q;
-  logic [4:0] buffered_q;
-  logic buffering_q;  // buffered_q != 0
+  logic takes_block;  // a whole block is wanted next
+  logic buffering;
+  lane_t word;
 
   logic direct, copies, offers, squeezes, squeezed;
-  assign direct = squeezing_q && !buffering_q;
-  assign copies = direct && ready && has_block_q && home;
-  assign offers = direct && !(has_block_q && home);
+  assign direct = squeezing_q && !buffering;
+  assign copies = direct && ready && takes_block;
+  assign offers = direct && !takes_block;
   assign squeezes = offers && ready && ready_i;
   assign squeezed = valid_o && ready_i && beat_o.last;
   // An empty last beat need not wait for the permutation.
-  assign valid_o = buffering_q || (offers && (ready || (!has_word_q && left_q[2:0] == 0)));
-  assign beat_o = buffering_q ? {buffer_q[0], 3'd0, 4'd8, 1'b0} :
-      {block[0], position_o, has_word_q ? 4'd8 : 4'(left_q[2:0]), !has_word_q};
+  assign valid_o = buffering || (offers && (ready || (!has_word_q && left_q[2:0] == 0)));
+  assign beat_o = {
+    word, buffering ? {3'd0, 4'd8, 1'b0} : {position_o, has_word_q ? 4'd8 : 4'(left_q[2:0]), !has_word_q}
+  };
 
   always_ff @(posedge clk_i) begin
     if (!absorber_busy_o) squeezer_behind_q <= 1'b0;
-    if (squeezer_busy_o) begin
-      has_word_q  <= left_q[32:4] != 0 || (left_q[3] && !squeezes);
-      has_block_q <= !store_q && (left_q[32:8] != 0 || left_q[7:0] >= 8'(8 * MostRateLanes));
-    end
+    if (squeezer_busy_o) has_word_q <= left_q[32:4] != 0 || (left_q[3] && !squeezes);
     if (squeezes || copies) left_q <= left_q - (copies ? 33'({rate_q, 3'd0}) : 33'd8);
     unique case (squeezer_q)
       SqueezerIdle: ;
@@ -142,20 +141,12 @@ module litepqc_sponge
       SqueezerOpen: {squeezer_q, squeezing_q} <= {SqueezerMove, 1'b1};
       default: ;
     endcase
-    if (buffering_q && ready_i) {buffered_q, buffering_q} <= {buffered_q - 5'd1, buffered_q != 1};
-    if (copies) {buffered_q, buffering_q} <= {rate_q, 1'b1};
     if (squeeze_start_i) begin
       {squeezer_q, squeezer_behind_q} <= {SqueezerWait, absorber_busy_o};
       {store_q, to_decoder_o, left_q} <= {squeeze_job_i.store, squeeze_job_i.to_decoder, 33'(squeeze_job_i.length)};
     end
-    if (squeezed || cancel_i || clear_i) {squeezer_q, squeezing_q, buffering_q} <= '0;
-    if (clear_i) {store_q, to_decoder_o, left_q, has_word_q, has_block_q, buffered_q} <= '0;
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (restart_q) buffer_q <= '0;
-    else if (copies) buffer_q <= block;
-    else if (buffering_q && ready_i) buffer_q[MostRateLanes-2:0] <= buffer_q[MostRateLanes-1:1];
+    if (squeezed || cancel_i || clear_i) {squeezer_q, squeezing_q} <= '0;
+    if (clear_i) {store_q, to_decoder_o, left_q, has_word_q} <= '0;
   end
 
   always_ff @(posedge clk_i) begin
@@ -163,25 +154,86 @@ module litepqc_sponge
         (squeezer_q inside {SqueezerOpen, SqueezerMove} && store_q);
   end
 
-  assign working_o = (!ready && !restart_q) || absorbs || squeezes || (buffering_q && ready_i);
+  assign working_o = (!ready && !restart_q) || absorbs || squeezes || (buffering && ready_i);
 
-  litepqc_keccak u_keccak (
-      .clk_i,
-      .clear_i    (restart_q),
-      .rate_i     (rate_q),
-      .brief_i    (absorb_job_q.brief),
-      .raw_i      (raw_q),
-      .ready_o    (ready),
-      .walking_o  (walking),
-      .home_o     (home),
-      .byte_o     (position_o),
-      .block_o    (block),
-      .step_i     (absorbs || squeezes),
-      .stop_i     (absorbing_q ? stop_i : has_word_q ? 4'd8 : 4'(left_q[2:0])),
-      .data_i     (absorbing_q ? data_i : '0),
-      .skip_i     (copies),
-      .walk_i     ((absorber_q == AbsorberClose || squeezer_q == SqueezerHome) && ready),
-      .walk_kind_i(squeezer_q == SqueezerHome ? WalkHome : absorb_job_q.load ? WalkSeek : WalkPad),
-      .walk_byte_i(absorb_job_q.argument)
-  );
+  logic step;
+  logic walk;
+  logic [3:0] stop;
+  walk_e walk_kind;
+  assign step = absorbs || squeezes;
+  assign stop = absorbing_q ? stop_i : has_word_q ? 4'd8 : 4'(left_q[2:0]);
+  assign walk = (absorber_q == AbsorberClose || squeezer_q == SqueezerHome) && ready;
+  assign walk_kind = squeezer_q == SqueezerHome ? WalkHome : absorb_job_q.load ? WalkSeek : WalkPad;
+
+  if (Slices == 64) begin : gen_whole
+    lane_t [MostRateLanes-1:0] block;
+    lane_t [MostRateLanes-1:0] buffer_q;
+    logic [4:0] buffered_q;
+    logic buffering_q;  // buffered_q != 0
+    logic has_block_q;  // left_q covers the longest block
+    logic home;
+
+    assign buffering = buffering_q;
+    assign takes_block = has_block_q && home;
+    assign word = buffering_q ? buffer_q[0] : block[0];
+
+    always_ff @(posedge clk_i) begin
+      if (squeezer_busy_o) begin
+        has_block_q <= !store_q && (left_q[32:8] != 0 || left_q[7:0] >= 8'(8 * MostRateLanes));
+      end
+      if (buffering_q && ready_i) {buffered_q, buffering_q} <= {buffered_q - 5'd1, buffered_q != 1};
+      if (copies) {buffered_q, buffering_q} <= {rate_q, 1'b1};
+      if (squeezed || cancel_i || clear_i) buffering_q <= 1'b0;
+      if (clear_i) {has_block_q, buffered_q} <= '0;
+    end
+
+    always_ff @(posedge clk_i) begin
+      if (restart_q) buffer_q <= '0;
+      else if (copies) buffer_q <= block;
+      else if (buffering_q && ready_i) buffer_q[MostRateLanes-2:0] <= buffer_q[MostRateLanes-1:1];
+    end
+
+    litepqc_keccak u_keccak (
+        .clk_i,
+        .clear_i    (restart_q),
+        .rate_i     (rate_q),
+        .brief_i    (absorb_job_q.brief),
+        .raw_i      (raw_q),
+        .ready_o    (ready),
+        .walking_o  (walking),
+        .home_o     (home),
+        .byte_o     (position_o),
+        .block_o    (block),
+        .step_i     (step),
+        .stop_i     (stop),
+        .data_i     (absorbing_q ? data_i : '0),
+        .skip_i     (copies),
+        .walk_i     (walk),
+        .walk_kind_i(walk_kind),
+        .walk_byte_i(absorb_job_q.argument)
+    );
+  end else begin : gen_folded
+    logic unused_brief;  // any word is reached at once
+    assign unused_brief = absorb_job_q.brief;
+    assign {buffering, takes_block, walking} = '0;
+
+    litepqc_folded_keccak #(
+        .Slices(Slices)
+    ) u_keccak (
+        .clk_i,
+        .clear_i    (restart_q),
+        .rate_i     (rate_q),
+        .raw_i      (raw_q),
+        .reading_i  (squeezing_q),
+        .ready_o    (ready),
+        .byte_o     (position_o),
+        .word_o     (word),
+        .step_i     (step),
+        .stop_i     (stop),
+        .data_i,
+        .walk_i     (walk),
+        .walk_kind_i(walk_kind),
+        .walk_byte_i(absorb_job_q.argument)
+    );
+  end
 endmodule

@@ -18,6 +18,7 @@ def run(unit, parameters, marks=()):
 RUNS = [
     run("queue", {"Depth": 16}),
     run("sponge", {}),
+    *(run("sponge", {"Slices": slices}, SLOW) for slices in (8, 16, 32)),
     run("outlet", {}),
     run("bus_master", {}),
     run("butterfly", {"Width": 32}),

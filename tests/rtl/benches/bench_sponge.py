@@ -49,7 +49,7 @@ async def squeeze(unit, length, store=0):
     return b"".join(data for data, _ in beats)
 
 
-@cocotb.test(timeout_time=1, timeout_unit="ms")
+@cocotb.test(timeout_time=5, timeout_unit="ms")
 @cocotb.parametrize(name=HASHES)
 async def hashes_match_hashlib(dut, name):
     unit, rate, shake = await cleared(dut), hashlib.new(name).block_size, "shake" in name
@@ -62,7 +62,7 @@ async def hashes_match_hashlib(dut, name):
         assert await squeeze(unit, cut) + await squeeze(unit, len(expected) - cut) == expected
 
 
-@cocotb.test(timeout_time=1, timeout_unit="ms")
+@cocotb.test(timeout_time=5, timeout_unit="ms")
 @cocotb.parametrize(rate=RATES)
 async def load_fill_and_store_match_the_model(dut, rate):
     unit = await cleared(dut)
@@ -78,7 +78,7 @@ async def load_fill_and_store_match_the_model(dut, rate):
         assert await squeeze(unit, 200, store=1) == model.state
 
 
-@cocotb.test(timeout_time=1, timeout_unit="ms")
+@cocotb.test(timeout_time=5, timeout_unit="ms")
 @cocotb.parametrize(how=["clear", "cancel"])
 async def a_new_hash_follows_a_job_that_was_cut_short(dut, how):
     unit = await cleared(dut)
