@@ -2,6 +2,7 @@ litepqc_interface_pkg.sv
 litepqc_programs_pkg.sv
 litepqc_pkg.sv
 control/litepqc_plan_pkg.sv
+control/litepqc_gadget_plan_pkg.sv
 keccak/litepqc_keccak_pkg.sv
 ntt_core/litepqc_ntt_pkg.sv
 litepqc_ram.sv
@@ -16,6 +17,17 @@ ntt_core/litepqc_twiddles.sv
 ntt_core/litepqc_poly_memory.sv
 ntt_core/litepqc_stepper.sv
 ntt_core/litepqc_ntt_core.sv
+masking/litepqc_masked_and.sv
+masking/litepqc_join.sv
+masking/litepqc_split.sv
+masking/litepqc_masks.sv
+masking/litepqc_skew.sv
+masking/litepqc_masked_adder.sv
+masking/litepqc_verdict.sv
+masking/litepqc_masked_sponge.sv
+masking/litepqc_operands.sv
+masking/litepqc_gadgets.sv
+masking/litepqc_shared_core.sv
 codec/litepqc_gearbox.sv
 codec/litepqc_decoder.sv
 codec/litepqc_encoder.sv

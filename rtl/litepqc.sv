@@ -12,7 +12,9 @@ module litepqc
     parameter int          Coefficients = 16384,  // a power of two, 1024 to 32768
     parameter int          Twiddles     = 4096,   // a power of two, 512 to 16384
     parameter logic [31:0] Programs     = '1,     // bit i: build program i in, if it fits this size
-    parameter int          ProgramWords = 1024    // of a loaded program: a power of two, 64 to 16384
+    parameter int          ProgramWords = 1024,   // of a loaded program: a power of two, 64 to 16384
+    parameter int          Slices       = 64,     // of the Keccak state in each cycle: 8, 16, 32 or 64
+    parameter int          Shares       = 1       // 2 for masking, which needs Width 32 and 2 lanes or more
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
@@ -67,7 +69,9 @@ module litepqc
       .Coefficients(Coefficients),
       .Twiddles    (Twiddles),
       .Programs    (Programs),
-      .ProgramWords(ProgramWords)
+      .ProgramWords(ProgramWords),
+      .Slices      (Slices),
+      .Shares      (Shares)
   ) u_core (
       .clk_i,
       .rst_i,

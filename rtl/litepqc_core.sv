@@ -12,7 +12,9 @@ module litepqc_core
     parameter int          Coefficients = 16384,
     parameter int          Twiddles     = 4096,
     parameter logic [31:0] Programs     = '1,
-    parameter int          ProgramWords = 1024
+    parameter int          ProgramWords = 1024,
+    parameter int          Slices       = 64,
+    parameter int          Shares       = 1
 ) (
     input  logic              clk_i,
     input  logic              rst_i,
@@ -70,11 +72,20 @@ module litepqc_core
   if (!power_of_two(ProgramWords, 64, 16384)) begin : gen_bad_program_words
     $fatal(1, "ProgramWords must be a power of two from 64 to 16384");
   end
+  if (!power_of_two(Slices, 8, 64)) begin : gen_bad_slices
+    $fatal(1, "Slices must be 8, 16, 32 or 64");
+  end
+  if (Shares != 1 && !(Shares == 2 && Width == 32 && Lanes >= 2)) begin : gen_bad_shares
+    $fatal(1, "Shares must be 1, or 2 with Width 32 and at least 2 lanes");
+  end
 
+  // With two shares, a program fits only if its masked form does too.
   function automatic logic [31:0] programs_that_fit();
     logic [31:0] fit = '0;
     for (int i = 0; i < BuiltInPrograms; i++) begin
-      fit[i] = ProgramWidth[i] <= Width && ProgramCoefficients[i] <= Coefficients;
+      logic fits = ProgramWidth[i] <= Width && ProgramCoefficients[i] <= Coefficients;
+      if (ProgramNumber[i] < Masked) fit[ProgramNumber[i]] = fits;
+      else if (Shares == 2) fit[ProgramNumber[i]-Masked] &= fits;
     end
     return fit;
   endfunction
@@ -148,6 +159,7 @@ module litepqc_core
   litepqc_registers #(
       .Capability('{
           lanes: 4'(Lanes),
+          masked: Shares == 2,
           width: 6'(Width),
           coefficients: 5'($clog2(Coefficients)),
           twiddles: 4'($clog2(Twiddles)),
@@ -213,7 +225,8 @@ module litepqc_core
 
   litepqc_sequencer #(
       .Programs    (BuiltIn),
-      .ProgramWords(ProgramWords)
+      .ProgramWords(ProgramWords),
+      .Shares      (Shares)
   ) u_sequencer (
       .clk_i,
       .rst_i             (zeroize),
@@ -250,7 +263,8 @@ module litepqc_core
   litepqc_dispatch #(
       .Width       (Width),
       .Coefficients(Coefficients),
-      .Twiddles    (Twiddles)
+      .Twiddles    (Twiddles),
+      .Shares      (Shares)
   ) u_dispatch (
       .clk_i,
       .rst_i             (zeroize),
@@ -282,7 +296,9 @@ module litepqc_core
       .Lanes       (Lanes),
       .Width       (Width),
       .Coefficients(Coefficients),
-      .Twiddles    (Twiddles)
+      .Twiddles    (Twiddles),
+      .Slices      (Slices),
+      .Shares      (Shares)
   ) u_datapath (
       .rst_i     (zeroize),
       .wipe_i    (wipe),

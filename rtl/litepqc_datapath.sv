@@ -15,7 +15,9 @@ module litepqc_datapath
     parameter int Lanes        = 8,
     parameter int Width        = 32,
     parameter int Coefficients = 16384,
-    parameter int Twiddles     = 4096
+    parameter int Twiddles     = 4096,
+    parameter int Slices       = 64,
+    parameter int Shares       = 1
 ) (
     input  logic              clk_i,
     input  logic              rst_i,
@@ -85,6 +87,8 @@ module litepqc_datapath
 
   logic decoder_short;  // its stream ended too soon
   logic outlet_short;
+  logic decoding;
+  logic storing;  // a row of the decoder is still on its way to the shares
   logic scratch_wiping;
   logic lanes_wiping;
   logic sponge_working;  // in this cycle, rather than waiting for another unit
@@ -94,6 +98,9 @@ module litepqc_datapath
   logic [3:0] decoder_flags;
   logic [3:0] lanes_flags;
 
+  logic unused_start;
+  assign unused_start = start_i.masked_sponge;
+  assign busy_o.decoder = decoding || storing;
   assign wiping_o = scratch_wiping || lanes_wiping;
   assign error_o = bus_error_i ? ErrBus : decoder_short || outlet_short ? ErrShort : '0;
   assign flags_o = bus_flags_i | outlet_flags | decoder_flags | lanes_flags;
@@ -146,7 +153,9 @@ module litepqc_datapath
       .beat_o          (inlet_beat)
   );
 
-  litepqc_sponge u_sponge (
+  litepqc_sponge #(
+      .Slices(Slices)
+  ) u_sponge (
       .clk_i,
       .clear_i         (clear),
       .working_o       (sponge_working),
@@ -215,7 +224,7 @@ module litepqc_datapath
       .clear_i      (clear),
       .start_i      (start_i.decoder),
       .job_i        (jobs_i.decoder),
-      .busy_o       (busy_o.decoder),
+      .busy_o       (decoding),
       .working_o    (decoder_working),
       .flags_o      (decoder_flags),
       .unfilled_o,
@@ -251,28 +260,67 @@ module litepqc_datapath
       .beat_o       (encoder_beat)
   );
 
-  litepqc_ntt_core #(
-      .Lanes       (Lanes),
-      .Width       (Width),
-      .Coefficients(Coefficients),
-      .Twiddles    (Twiddles)
-  ) u_ntt_core (
-      .clk_i,
-      .rst_i,
-      .start_i      (start_i.lanes),
-      .job_i        (jobs_i.lanes),
-      .wipe_i,
-      .busy_o       (busy_o.lanes),
-      .wiping_o     (lanes_wiping),
-      .flags_o      (lanes_flags),
-      .store_i      (store),
-      .store_table_i(store_table),
-      .store_row_i  (store_row),
-      .store_data_i (store_data),
-      .fetch_i      (fetch),
-      .fetch_row_i  (fetch_row),
-      .fetch_grant_o(fetch_grant),
-      .fetch_valid_o(fetch_valid),
-      .fetch_data_o (fetch_data)
-  );
+  if (Shares == 1) begin : gen_plain
+    logic unused_jobs;
+    assign unused_jobs = |{start_i.gadgets, jobs_i.gadgets, jobs_i.shares};
+    assign {busy_o.gadgets, busy_o.masked_sponge, storing} = '0;
+
+    litepqc_ntt_core #(
+        .Lanes       (Lanes),
+        .Width       (Width),
+        .Coefficients(Coefficients),
+        .Twiddles    (Twiddles)
+    ) u_ntt_core (
+        .clk_i,
+        .rst_i,
+        .start_i      (start_i.lanes),
+        .job_i        (jobs_i.lanes),
+        .wipe_i,
+        .busy_o       (busy_o.lanes),
+        .wiping_o     (lanes_wiping),
+        .flags_o      (lanes_flags),
+        .store_i      (store),
+        .store_table_i(store_table),
+        .store_kept_i (1'b0),
+        .store_row_i  (store_row),
+        .store_data_i (store_data),
+        .fetch_i      (fetch),
+        .fetch_row_i  (fetch_row),
+        .fetch_grant_o(fetch_grant),
+        .fetch_valid_o(fetch_valid),
+        .fetch_data_o (fetch_data)
+    );
+  end else begin : gen_masked
+    litepqc_shared_core #(
+        .Lanes       (Lanes),
+        .Coefficients(Coefficients),
+        .Twiddles    (Twiddles)
+    ) u_shared_core (
+        .clk_i,
+        .rst_i,
+        .wipe_i,
+        .wiping_o       (lanes_wiping),
+        .flags_o        (lanes_flags),
+        .lanes_start_i  (start_i.lanes),
+        .lanes_job_i    (jobs_i.lanes),
+        .lanes_busy_o   (busy_o.lanes),
+        .gadgets_start_i(start_i.gadgets),
+        .gadgets_job_i  (jobs_i.gadgets),
+        .gadgets_busy_o (busy_o.gadgets),
+        .permuting_o    (busy_o.masked_sponge),
+        .shares_job_i   (jobs_i.shares),
+        .decoder_start_i(start_i.decoder),
+        .encoder_start_i(start_i.encoder),
+        .store_i        (store),
+        .store_table_i  (store_table),
+        .store_row_i    (store_row),
+        .store_data_i   (store_data),
+        .storing_o      (storing),
+        .fetch_i        (fetch),
+        .fetch_row_i    (fetch_row),
+        .fetch_grant_o  (fetch_grant),
+        .fetch_valid_o  (fetch_valid),
+        .fetch_data_o   (fetch_data)
+    );
+  end
 endmodule

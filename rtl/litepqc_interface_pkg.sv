@@ -8,6 +8,7 @@ package litepqc_interface_pkg;
   localparam int ScratchBytes = 'h400;
   localparam int Scratch = 'h80000000;
   localparam int ArgumentShift = 'h1c;
+  localparam int Masked = 'h20;
   localparam int Loaded = 'hff;
   localparam int LongestInstruction = 6;
   localparam logic [5:0] RegId = 0;
@@ -50,6 +51,15 @@ package litepqc_interface_pkg;
   localparam logic [5:0] OpPack = 34;
   localparam logic [5:0] OpUnpack = 35;
   localparam logic [5:0] OpBall = 36;
+  localparam logic [5:0] OpMaskedAbsorb = 38;
+  localparam logic [5:0] OpMaskedSqueeze = 39;
+  localparam logic [5:0] OpMaskedXor = 40;
+  localparam logic [5:0] OpMaskedAnd = 41;
+  localparam logic [5:0] OpMaskedAdd = 42;
+  localparam logic [5:0] OpMaskedTest = 43;
+  localparam logic [5:0] OpMaskedSift = 44;
+  localparam logic [5:0] OpVerdict = 45;
+  localparam logic [5:0] OpRandom = 46;
   localparam logic [5:0] OpRun = 48;
   localparam logic [5:0] OpStop = 49;
   localparam logic [5:0] OpRetry = 50;
@@ -63,6 +73,7 @@ package litepqc_interface_pkg;
   localparam logic [3:0] ErrRegister = 7;
   localparam logic [3:0] ErrProgram = 8;
   localparam logic [3:0] ErrArgument = 9;
+  localparam logic [3:0] ErrUnseeded = 10;
 
   typedef struct packed {
     logic [3:0] program_words;
@@ -71,7 +82,8 @@ package litepqc_interface_pkg;
     logic [4:0] coefficients;
     logic [1:0] reserved_14;
     logic [5:0] width;
-    logic [3:0] reserved_4;
+    logic [2:0] reserved_5;
+    logic masked;
     logic [3:0] lanes;
   } capability_t;
 
@@ -152,6 +164,7 @@ package litepqc_interface_pkg;
     logic to_table;
     logic [1:0] flag;
     logic [5:0] bits;
+    logic [1:0] share;
     logic [5:0] stride;
     logic [9:0] d;
     logic [10:0] count;
@@ -172,6 +185,7 @@ package litepqc_interface_pkg;
     logic to_table;
     logic [1:0] flag;
     logic [5:0] bits;
+    logic [1:0] share;
     logic [5:0] stride;
     logic [9:0] d;
     logic [10:0] count;
@@ -186,6 +200,7 @@ package litepqc_interface_pkg;
     logic compare;
     logic [1:0] flag;
     logic [5:0] bits;
+    logic [1:0] share;
     logic [9:0] a;
     logic [10:0] count;
     logic [31:0] address;
@@ -226,6 +241,7 @@ package litepqc_interface_pkg;
   } multiply_operands_t;
 
   typedef struct packed {
+    logic once;
     logic [10:0] count;
     logic [9:0] d;
     logic [9:0] a;
@@ -235,6 +251,7 @@ package litepqc_interface_pkg;
 
   typedef struct packed {
     logic subtract;
+    logic once;
     logic [10:0] count;
     logic [9:0] d;
     logic [9:0] a;
@@ -244,6 +261,7 @@ package litepqc_interface_pkg;
 
   typedef struct packed {
     logic [5:0] shift;
+    logic once;
     logic [10:0] count;
     logic [9:0] d;
     logic [9:0] a;
@@ -299,6 +317,119 @@ package litepqc_interface_pkg;
   } ball_operands_t;
 
   typedef struct packed {
+    logic start;
+    logic finish;
+    logic [2:0] tail_bytes;
+    logic [4:0] rate;
+    logic half_a;
+    logic counted;
+    logic [7:0] suffix;
+    logic [5:0] bits;
+    logic [9:0] a;
+    logic [10:0] count;
+    logic [4:0] shift_a;
+    logic [31:0] tail;
+  } masked_absorb_operands_t;
+
+  typedef struct packed {
+    logic [5:0] bits;
+    logic [10:0] count;
+    logic [9:0] d;
+    logic [1:0] joined;
+  } masked_squeeze_operands_t;
+
+  typedef struct packed {
+    logic half_a;
+    logic half_b;
+    logic constant;
+    logic invert;
+    logic [4:0] shift_a;
+    logic [4:0] shift_b;
+    logic [10:0] count;
+    logic [9:0] d;
+    logic [9:0] a;
+    logic [9:0] b;
+    logic [1:0] joined;
+    logic [31:0] mask_a;
+    logic [31:0] mask_b;
+  } masked_xor_operands_t;
+
+  typedef struct packed {
+    logic half_a;
+    logic half_b;
+    logic constant;
+    logic invert;
+    logic [4:0] shift_a;
+    logic [4:0] shift_b;
+    logic [10:0] count;
+    logic [9:0] d;
+    logic [9:0] a;
+    logic [9:0] b;
+    logic [1:0] joined;
+    logic [31:0] mask_a;
+    logic [31:0] mask_b;
+  } masked_and_operands_t;
+
+  typedef struct packed {
+    logic half_a;
+    logic half_b;
+    logic constant;
+    logic invert;
+    logic [4:0] shift_a;
+    logic [4:0] shift_b;
+    logic [10:0] count;
+    logic [9:0] d;
+    logic [9:0] a;
+    logic [9:0] b;
+    logic [1:0] joined;
+    logic [31:0] mask_a;
+    logic [31:0] mask_b;
+  } masked_add_operands_t;
+
+  typedef struct packed {
+    logic half_a;
+    logic half_b;
+    logic constant;
+    logic invert;
+    logic [4:0] shift_a;
+    logic [4:0] shift_b;
+    logic [10:0] count;
+    logic [9:0] a;
+    logic [9:0] b;
+    logic [31:0] mask_a;
+    logic [31:0] mask_b;
+  } masked_test_operands_t;
+
+  typedef struct packed {
+    logic half_a;
+    logic half_b;
+    logic constant;
+    logic invert;
+    logic [4:0] shift_a;
+    logic [4:0] shift_b;
+    logic [10:0] count;
+    logic [9:0] d;
+    logic [9:0] a;
+    logic [9:0] b;
+    logic [31:0] mask_a;
+    logic [31:0] mask_b;
+  } masked_sift_operands_t;
+
+  typedef struct packed {
+    logic [10:0] count;
+    logic [9:0] d;
+    logic [1:0] joined;
+    logic [31:0] mask_a;
+  } verdict_operands_t;
+
+  typedef struct packed {
+    logic both;
+    logic [10:0] count;
+    logic [9:0] d;
+    logic [31:0] range;
+  } random_operands_t;
+
+  typedef struct packed {
     logic [7:0] number;
   } run_operands_t;
 
@@ -344,6 +475,15 @@ package litepqc_interface_pkg;
     pack_operands_t as_pack;
     unpack_operands_t as_unpack;
     ball_operands_t as_ball;
+    masked_absorb_operands_t as_masked_absorb;
+    masked_squeeze_operands_t as_masked_squeeze;
+    masked_xor_operands_t as_masked_xor;
+    masked_and_operands_t as_masked_and;
+    masked_add_operands_t as_masked_add;
+    masked_test_operands_t as_masked_test;
+    masked_sift_operands_t as_masked_sift;
+    verdict_operands_t as_verdict;
+    random_operands_t as_random;
     run_operands_t as_run;
     stop_operands_t as_stop;
     retry_operands_t as_retry;
@@ -358,21 +498,30 @@ package litepqc_interface_pkg;
     op.as_load = {words[0][15:11], words[0][25:18], words[1][31:0]};
     op.as_store = {words[1][31:0]};
     op.as_blank = {words[0][15:14], words[1][31:0], words[2][31:0]};
-    op.as_decode = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][10], words[0][11], words[0][12], words[0][13], words[0][15:14], words[0][22:17], words[0][30:25], words[1][9:0], words[1][31:21], words[2][31:0], words[3][31:0], words[4][31:0], words[5][31:0]};
-    op.as_sample = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][10], words[0][11], words[0][12], words[0][13], words[0][15:14], words[0][22:17], words[0][30:25], words[1][9:0], words[1][31:21], words[2][31:0], words[3][31:0], words[4][31:0]};
-    op.as_encode = {words[0][6], words[0][7], words[0][8], words[0][15:14], words[0][22:17], words[1][19:10], words[1][31:21], words[2][31:0], words[3][31:0]};
+    op.as_decode = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][10], words[0][11], words[0][12], words[0][13], words[0][15:14], words[0][22:17], words[0][24:23], words[0][30:25], words[1][9:0], words[1][31:21], words[2][31:0], words[3][31:0], words[4][31:0], words[5][31:0]};
+    op.as_sample = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][10], words[0][11], words[0][12], words[0][13], words[0][15:14], words[0][22:17], words[0][24:23], words[0][30:25], words[1][9:0], words[1][31:21], words[2][31:0], words[3][31:0], words[4][31:0]};
+    op.as_encode = {words[0][6], words[0][7], words[0][8], words[0][15:14], words[0][22:17], words[0][24:23], words[1][19:10], words[1][31:21], words[2][31:0], words[3][31:0]};
     op.as_feed = {words[0][6], words[0][7], words[0][22:17], words[1][19:10], words[1][31:21], words[2][31:0]};
     op.as_ntt = {words[0][6], words[0][11], words[0][15:12], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20], words[2][11:0]};
     op.as_multiply = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][10], words[0][11], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20]};
-    op.as_scale = {words[0][31:21], words[1][9:0], words[1][19:10], words[2][31:0], words[3][31:0]};
-    op.as_add = {words[0][7], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20], words[2][31:0]};
-    op.as_round = {words[0][11:6], words[0][31:21], words[1][9:0], words[1][19:10], words[2][31:0], words[3][31:0], words[4][31:0]};
+    op.as_scale = {words[0][12], words[0][31:21], words[1][9:0], words[1][19:10], words[2][31:0], words[3][31:0]};
+    op.as_add = {words[0][7], words[0][12], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20], words[2][31:0]};
+    op.as_round = {words[0][11:6], words[0][12], words[0][31:21], words[1][9:0], words[1][19:10], words[2][31:0], words[3][31:0], words[4][31:0]};
     op.as_test = {words[0][11:6], words[0][15:14], words[0][31:21], words[1][19:10], words[2][31:0], words[3][31:0], words[4][31:0]};
     op.as_copy = {words[1][31:0], words[2][31:0], words[3][31:0]};
     op.as_select = {words[0][15:14], words[1][31:0], words[2][31:0], words[3][31:0], words[4][31:0]};
     op.as_pack = {words[0][13:6], words[0][15:14], words[0][19:16], words[1][31:0], words[2][31:0]};
     op.as_unpack = {words[0][13:6], words[0][15:14], words[0][19:16], words[1][31:0], words[2][31:0]};
     op.as_ball = {words[0][12:6], words[1][31:0], words[2][31:0]};
+    op.as_masked_absorb = {words[0][6], words[0][7], words[0][10:8], words[0][15:11], words[0][16], words[0][17], words[0][25:18], words[1][5:0], words[1][19:10], words[1][31:21], words[2][4:0], words[3][31:0]};
+    op.as_masked_squeeze = {words[0][11:6], words[0][31:21], words[1][9:0], words[1][31:30]};
+    op.as_masked_xor = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][14:10], words[0][19:15], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20], words[1][31:30], words[2][31:0], words[3][31:0]};
+    op.as_masked_and = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][14:10], words[0][19:15], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20], words[1][31:30], words[2][31:0], words[3][31:0]};
+    op.as_masked_add = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][14:10], words[0][19:15], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20], words[1][31:30], words[2][31:0], words[3][31:0]};
+    op.as_masked_test = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][14:10], words[0][19:15], words[0][31:21], words[1][19:10], words[1][29:20], words[2][31:0], words[3][31:0]};
+    op.as_masked_sift = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][14:10], words[0][19:15], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20], words[2][31:0], words[3][31:0]};
+    op.as_verdict = {words[0][31:21], words[1][9:0], words[1][31:30], words[2][31:0]};
+    op.as_random = {words[0][6], words[0][31:21], words[1][9:0], words[2][31:0]};
     op.as_run = {words[0][15:8]};
     op.as_stop = {words[0][11:8], words[0][15:12]};
     op.as_retry = {words[0][11:8], words[0][15:12], words[0][31:18], words[1][5:0], words[1][25:16]};
@@ -381,7 +530,7 @@ package litepqc_interface_pkg;
   endfunction
 
   // Whether an instruction exists, may stand where it does, and has no stray bit.
-  function automatic logic well_formed(instruction_t words, logic in_program);
+  function automatic logic well_formed(instruction_t words, logic in_program, logic masked);
     case (words[0][5:0])
       OpRing: return (words & instruction_t'(96'hffffffc0)) == 0;
       OpWipe: return (words & instruction_t'(32'hffffffc0)) == 0;
@@ -390,21 +539,30 @@ package litepqc_interface_pkg;
       OpLoad: return (words & instruction_t'(64'hfc0307c0)) == 0;
       OpStore: return (words & instruction_t'(64'hffffffc0)) == 0;
       OpBlank: return (words & instruction_t'(96'hffff3fc0)) == 0;
-      OpDecode: return (words & instruction_t'(192'h1ffc0081810000)) == 0;
-      OpSample: return (words & instruction_t'(160'h1ffc0081810000)) == 0;
-      OpEncode: return (words & instruction_t'(128'h1003ffff813e00)) == 0;
+      OpDecode: return (words & instruction_t'(192'h1ffc0080010000)) == 0;
+      OpSample: return (words & instruction_t'(160'h1ffc0080010000)) == 0;
+      OpEncode: return (words & instruction_t'(128'h1003fffe013e00)) == 0;
       OpFeed: return (words & instruction_t'(96'h1003ffff81ff00)) == 0;
       OpNtt: return (words & instruction_t'(96'hfffff000c0000000001f0780)) == 0;
       OpMultiply: return (words & instruction_t'(64'hc0000000001ff000)) == 0;
-      OpScale: return (words & instruction_t'(128'hfff00000001fffc0)) == 0;
-      OpAdd: return (words & instruction_t'(96'hc0000000001fff40)) == 0;
-      OpRound: return (words & instruction_t'(160'hfff00000001ff000)) == 0;
+      OpScale: return (words & instruction_t'(128'hfff00000001fefc0)) == 0;
+      OpAdd: return (words & instruction_t'(96'hc0000000001fef40)) == 0;
+      OpRound: return (words & instruction_t'(160'hfff00000001fe000)) == 0;
       OpTest: return (words & instruction_t'(160'hfff003ff001f3000)) == 0;
       OpCopy: return (words & instruction_t'(128'hffffffc0)) == 0 && in_program;
       OpSelect: return (words & instruction_t'(160'hffff3fc0)) == 0 && in_program;
       OpPack: return (words & instruction_t'(96'hfff00000)) == 0 && in_program;
       OpUnpack: return (words & instruction_t'(96'hfff00000)) == 0 && in_program;
       OpBall: return (words & instruction_t'(96'hffffe000)) == 0;
+      OpMaskedAbsorb: return (words & instruction_t'(128'hffffffe0001003c0fc000000)) == 0 && masked;
+      OpMaskedSqueeze: return (words & instruction_t'(64'h3ffffc00001ff000)) == 0 && masked;
+      OpMaskedXor: return (words & instruction_t'(128'h100000)) == 0 && masked;
+      OpMaskedAnd: return (words & instruction_t'(128'h100000)) == 0 && masked;
+      OpMaskedAdd: return (words & instruction_t'(128'h100000)) == 0 && masked;
+      OpMaskedTest: return (words & instruction_t'(128'hc00003ff00100000)) == 0 && masked;
+      OpMaskedSift: return (words & instruction_t'(128'hc000000000100000)) == 0 && masked;
+      OpVerdict: return (words & instruction_t'(96'h3ffffc00001fffc0)) == 0 && masked;
+      OpRandom: return (words & instruction_t'(96'hfffffc00001fff80)) == 0 && masked;
       OpRun: return (words & instruction_t'(32'hffff00c0)) == 0 && !in_program;
       OpStop: return (words & instruction_t'(32'hffff00c0)) == 0 && in_program;
       OpRetry: return (words & instruction_t'(64'hfc00ffc0000300c0)) == 0 && in_program;
@@ -437,6 +595,15 @@ package litepqc_interface_pkg;
       OpPack: return 3;
       OpUnpack: return 3;
       OpBall: return 3;
+      OpMaskedAbsorb: return 4;
+      OpMaskedSqueeze: return 2;
+      OpMaskedXor: return 4;
+      OpMaskedAnd: return 4;
+      OpMaskedAdd: return 4;
+      OpMaskedTest: return 4;
+      OpMaskedSift: return 4;
+      OpVerdict: return 3;
+      OpRandom: return 3;
       OpRun: return 1;
       OpStop: return 1;
       OpRetry: return 2;

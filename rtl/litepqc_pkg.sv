@@ -165,6 +165,71 @@ package litepqc_pkg;
     word_t      reciprocal;
   } lanes_job_t;
 
+  // The operand SHARE.
+  typedef enum logic [1:0] {
+    BothShares,
+    FirstShare,
+    SecondShare,
+    ToGenerator
+  } share_e;
+
+  // With two shares, this goes with each job of the decoder, the encoder and the lanes.
+  typedef struct packed {
+    share_e share;
+    logic   once;
+  } shares_job_t;
+
+  typedef enum logic [3:0] {
+    GadgetXor,
+    GadgetAnd,
+    GadgetAdd,
+    GadgetTest,
+    GadgetSift,
+    GadgetAbsorb,
+    GadgetSqueeze,
+    GadgetVerdict,
+    GadgetRandom
+  } gadget_e;
+
+  typedef struct packed {
+    logic       start;
+    logic       finish;
+    logic [2:0] tail_bytes;
+    logic [4:0] rate;
+    logic [7:0] suffix;
+  } masked_hash_t;
+
+  typedef struct packed {
+    gadget_e      kind;
+    logic         half_a;
+    logic [4:0]   shift_a;
+    word_t        mask_a;
+    logic [1:0]   b_shares;   // those that count
+    logic         invert;
+    logic [4:0]   shift_b;
+    word_t        mask_b;
+    logic         carry_in;
+    logic [1:0]   joined_to;  // the shares that get the joined result
+    logic         both;
+    word_t        range;      // or the tail of a hash
+    logic [4:0]   bits;
+    masked_hash_t hash;
+  } gadget_work_t;
+
+  // The polynomials that a gadget reads. If it has only one, b is a.
+  typedef struct packed {
+    granule_t a;
+    granule_t b;
+    count_t   count;
+  } gadget_rows_t;
+
+  typedef struct packed {
+    gadget_work_t work;
+    gadget_rows_t reads;
+    granule_t     d;
+    count_t       count;
+  } gadget_job_t;
+
   typedef enum logic [1:0] {
     FlowRun,
     FlowStop,
@@ -194,6 +259,8 @@ package litepqc_pkg;
     logic decoder;
     logic encoder;
     logic lanes;
+    logic gadgets;
+    logic masked_sponge;  // takes no job of its own, but goes on after one of the gadgets'
   } units_t;
 
   typedef struct packed {
@@ -207,6 +274,8 @@ package litepqc_pkg;
     decoder_job_t      decoder;
     encoder_job_t      encoder;
     lanes_job_t        lanes;
+    gadget_job_t       gadgets;
+    shares_job_t       shares;
   } jobs_t;
 
   // For x + y < 2q. With q = 0 this and mod_sub work modulo 2^32.

@@ -9,16 +9,19 @@ from dataclasses import asdict
 from generated import ROOT, emit
 from marked_block import replace_block, table
 
+from litepqc._catalog.engines import PROTECTED
 from litepqc_programs import Compiled, Shape, compile_program
 from litepqc_programs._listing import identifier, listing
 from litepqc_programs._ring import BUILT_IN_TABLE
-from litepqc_programs.built_in import PROGRAMS
+from litepqc_programs.built_in import MASKED_PROGRAMS, PROGRAMS
 
 NOTICE = "Generated from sw/programs by `make generate`."
 PAGE = "docs/reference/programs.md"
 
-# What the ROM's block RAMs hold.
+# What the fast engine's block RAMs hold.
 MOST_WORDS, MOST_DISTINCT_WORDS = 12288, 2048
+
+Numbered = dict[int, Compiled]
 
 
 def array(declaration: str, values: Iterable[object]) -> list[str]:
@@ -26,11 +29,13 @@ def array(declaration: str, values: Iterable[object]) -> list[str]:
     return ["", f"  localparam {declaration} = '{{", *(f"    {row}" for row in rows), "  };"]
 
 
-def package(programs: list[Compiled]) -> list[str]:
+def package(numbered: Numbered) -> list[str]:
+    plain = [word for number in PROGRAMS for word in numbered[number].words]
+    if len(plain) > MOST_WORDS or len(set(plain)) > MOST_DISTINCT_WORDS:
+        sys.exit(f"error: {len(plain)} words, {len(set(plain))} distinct, do not fit the ROM")
+    programs = numbered.values()
     words = [word for program in programs for word in program.words]
     index = {word: i for i, word in enumerate(dict.fromkeys(words))}
-    if len(words) > MOST_WORDS or len(index) > MOST_DISTINCT_WORDS:
-        sys.exit(f"error: {len(words)} words, {len(index)} of them distinct, do not fit the ROM")
     bits = (len(index) - 1).bit_length()
     sizes = {
         "BuiltInPrograms": len(programs),
@@ -40,6 +45,7 @@ def package(programs: list[Compiled]) -> list[str]:
         "BuiltInTwiddles": len(BUILT_IN_TABLE),
     }
     needs = {
+        "ProgramNumber": [*numbered],
         "ProgramLength": [len(program.words) for program in programs],
         "ProgramWidth": [program.width for program in programs],
         "ProgramCoefficients": [program.coefficients for program in programs],
@@ -61,19 +67,19 @@ def package(programs: list[Compiled]) -> list[str]:
     ]
 
 
-def header(programs: list[Compiled]) -> list[str]:
+def header(programs: Numbered) -> list[str]:
     return [
         f"/* {NOTICE} */",
         "#ifndef LPQC_PROGRAMS_H",
         "#define LPQC_PROGRAMS_H",
         "",
-        *(f"#define PROGRAM_{identifier(p.name).upper()} {i}U" for i, p in enumerate(programs)),
+        *(f"#define PROGRAM_{identifier(p.name).upper()} {i}U" for i, p in programs.items()),
         "",
         "#endif",
     ]
 
 
-def catalog(programs: list[Compiled]) -> list[str]:
+def catalog(programs: Numbered) -> list[str]:
     entries = {
         program.name: {
             "number": i,
@@ -81,13 +87,13 @@ def catalog(programs: list[Compiled]) -> list[str]:
             "coefficients": program.coefficients,
             "arguments": [*map(asdict, program.arguments)],
         }
-        for i, program in enumerate(programs)
+        for i, program in programs.items()
     }
     lines = (f"  {json.dumps(name)}: {json.dumps(entry)}" for name, entry in entries.items())
     return ["{", ",\n".join(lines), "}"]
 
 
-def page(programs: list[Compiled]) -> list[str]:
+def page(programs: Numbered) -> list[str]:
     def row(number: int, program: Compiled) -> list[str]:
         arguments = ", ".join(
             f"`{a.name}` ({'any' if a.length is None else f'{a.length:,}'})"
@@ -103,19 +109,24 @@ def page(programs: list[Compiled]) -> list[str]:
         ]
 
     heads = "Number", "Program", "Arguments in order (bytes)", "Words", "Coefficients"
-    rows = table(heads, map(row, range(len(programs)), programs), left=3)
+    rows = table(heads, map(row, programs, programs.values()), left=3)
     return replace_block((ROOT / PAGE).read_text(), "programs", rows).splitlines()
 
 
 def main() -> None:
-    programs = [compile_program(p, Shape(program_words=MOST_WORDS)) for p in PROGRAMS]
+    programs = {
+        number: compile_program(program, shape.changed(program_words=MOST_WORDS))
+        for shape, group in ((Shape(), PROGRAMS), (PROTECTED, MASKED_PROGRAMS))
+        for number, program in group.items()
+    }
+    listings = {identifier(program.name): listing(program) for program in programs.values()}
     emit(
         {
             "rtl/litepqc_programs_pkg.sv": package(programs),
             "sw/lib/generated/programs.h": header(programs),
             "sw/host/litepqc/_catalog/programs.json": catalog(programs),
             PAGE: page(programs),
-            **{f"sw/programs/listings/{identifier(p.name)}.txt": listing(p) for p in programs},
+            **{f"sw/programs/listings/{name}.txt": lines for name, lines in listings.items()},
         }
     )
 

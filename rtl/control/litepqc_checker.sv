@@ -14,6 +14,7 @@ module litepqc_checker
     input  logic                               enable_i,
     input  claim_t                             claim_i,
     input  logic                               in_program_i,
+    input  logic                               seeded_i,
     output logic       [$clog2(Arguments)-1:0] argument_o,
     input  word_t                              argument_address_i,
     input  word_t                              argument_length_i,
@@ -98,6 +99,7 @@ module litepqc_checker
                collides(footprint_o.d, footprint_o.b)) error_o <= ErrRange;
       else if (!scratch_ok_q || (bounded_q &&
                (claim_i.whole ? offset_q != 0 : end_q > 33'(room_q)))) error_o <= ErrArgument;
+      else if (claim_i.needs_masks && !seeded_i) error_o <= ErrUnseeded;
       else error_o <= '0;
     end
   end

@@ -13,7 +13,8 @@ module litepqc_dispatch
 #(
     parameter int Width        = 32,
     parameter int Coefficients = 16384,
-    parameter int Twiddles     = 4096
+    parameter int Twiddles     = 4096,
+    parameter int Shares       = 1
 ) (
     input  logic                                 clk_i,
     input  logic                                 rst_i,
@@ -45,6 +46,7 @@ module litepqc_dispatch
   logic [2:0] age_q;  // bit i: an instruction has been planned for at least i cycles
   word_t modulus_q;
   word_t reciprocal_q;
+  logic seeded_q;  // the generator of masks
 
   purpose_e purpose;
   logic barrier;
@@ -58,7 +60,8 @@ module litepqc_dispatch
   assign ready_o = !age_q[0];
 
   litepqc_planner #(
-      .Width(Width)
+      .Width (Width),
+      .Shares(Shares)
   ) u_planner (
       .take_i      (valid_i && ready_o),
       .modulus_i   (modulus_q),
@@ -77,6 +80,7 @@ module litepqc_dispatch
   ) u_checker (
       .enable_i   (age_q[0] && !age_q[2]),
       .claim_i    (claim),
+      .seeded_i   (seeded_q),
       .footprint_o(footprint),
       .place_o    (place),
       .error_o    (error),
@@ -89,8 +93,14 @@ module litepqc_dispatch
   span_t encoder_reads_q;
   span_t lanes_write_q;
   span_t [1:0] lanes_read_q;
+  logic decoder_seeds_q;
+  span_t gadgets_write_q;
+  span_t [1:0] gadgets_read_q;
   span_t inlet_reads_q;
   span_t outlet_writes_q;
+
+  logic seeds;
+  assign seeds = planned_units.decoder && planned.shares.share == ToGenerator;
 
   units_t needs_q;
   units_t awaits_q;  // the units that must be idle first
@@ -102,25 +112,37 @@ module litepqc_dispatch
       automatic units_t write_after_read = '0;
       automatic units_t write_after_write = '0;
       automatic units_t table_in_use = '0;
+      automatic units_t generator_in_use = '0;
       needs.bus = place.reads_bus || place.writes_bus;
 
       read_after_write.decoder = overlap(footprint.a, decoder_writes_q) ||
           overlap(footprint.b, decoder_writes_q);
-      read_after_write.lanes = overlap(footprint.a, lanes_write_q);
+      read_after_write.lanes = overlap(footprint.a, lanes_write_q) ||
+          (needs.gadgets && overlap(footprint.b, lanes_write_q));
+      read_after_write.gadgets = overlap(footprint.a, gadgets_write_q) ||
+          overlap(footprint.b, gadgets_write_q);
       read_after_write.outlet = overlap(footprint.scratch_read, outlet_writes_q);
       write_after_read.encoder = overlap(footprint.d, encoder_reads_q);
       write_after_read.lanes = overlap(footprint.d, lanes_read_q[0]) ||
           overlap(footprint.d, lanes_read_q[1]);
+      write_after_read.gadgets = overlap(footprint.d, gadgets_read_q[0]) ||
+          overlap(footprint.d, gadgets_read_q[1]);
       write_after_read.inlet = overlap(footprint.scratch_write, inlet_reads_q);
       write_after_write.decoder = overlap(footprint.d, decoder_writes_q);
       write_after_write.lanes = overlap(footprint.d, lanes_write_q);
+      write_after_write.gadgets = overlap(footprint.d, gadgets_write_q);
       table_in_use.decoder = needs.lanes && decoder_fills_table_q;
       table_in_use.lanes = needs.decoder && planned.decoder.to_table;
+      generator_in_use.decoder = needs.gadgets && decoder_seeds_q;
+      {generator_in_use.gadgets, generator_in_use.masked_sponge} = {2{seeds}};
 
       needs_q  <= needs;
-      awaits_q <= needs | read_after_write | write_after_read | write_after_write | table_in_use;
+      awaits_q <= needs | read_after_write | write_after_read | write_after_write | table_in_use |
+          generator_in_use;
     end
     if (start_o.decoder) {decoder_writes_q, decoder_fills_table_q} <= {footprint.d, planned.decoder.to_table};
+    if (start_o.decoder) decoder_seeds_q <= seeds;
+    if (start_o.gadgets) {gadgets_write_q, gadgets_read_q} <= {footprint.d, footprint.a, footprint.b};
     if (start_o.encoder) encoder_reads_q <= footprint.a;
     if (start_o.lanes) {lanes_write_q, lanes_read_q} <= {footprint.d, footprint.a, footprint.b};
     // SELECT also keeps the outlet busy, so no write can overtake its read of OTHER.
@@ -147,6 +169,8 @@ module litepqc_dispatch
     quiet_q <= busy_i == 0 && !starts && !wipes && !wipe_o && !wiping_i && !rst_i;
     age_q   <= leaves || rst_i ? '0 : {age_q[1:0], age_q[0] || valid_i};
     if (due && purpose == ForRing) {modulus_q, reciprocal_q} <= {planned.lanes.modulus, planned.lanes.reciprocal};
+    if (start_o.decoder && seeds) seeded_q <= 1'b1;
+    if (rst_i || wipe_o || halted_i) seeded_q <= 1'b0;
     if (rst_i || forget_ring_i) {modulus_q, reciprocal_q} <= '0;
   end
 

@@ -50,6 +50,7 @@ package litepqc_plan_pkg;
     logic        whole;
     logic        compares;
     logic        selects;
+    logic        needs_masks;
     word_t       other;
   } claim_t;
 

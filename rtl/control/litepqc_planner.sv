@@ -1,12 +1,14 @@
 // Reads an instruction, in one cycle: which units it needs, the job of each, and what it claims.
-// This is the only module that knows the instructions' operands. The places of bytes are left open
-// here, for dispatch to fill in once the checker has found them.
+// Only this module and litepqc_gadget_plan_pkg know the instructions' operands. The places of bytes
+// are left open here, for dispatch to fill in once the checker has found them.
 module litepqc_planner
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
   import litepqc_plan_pkg::*;
+  import litepqc_gadget_plan_pkg::*;
 #(
-    parameter int Width = 32
+    parameter int Width  = 32,
+    parameter int Shares = 1
 ) (
     input  logic                         clk_i,
     input  logic                         rst_i,
@@ -39,6 +41,10 @@ module litepqc_planner
 
   function automatic bytes_t bytes(word_t address, word_t length);
     return '{used: 1'b1, address: address, length: length};
+  endfunction
+
+  function automatic word_t counted(word_t tail, logic adds);
+    return {tail[31:16], tail[15:0] + (adds ? counter_i : '0)};
   endfunction
 
   always_ff @(posedge clk_i) begin
@@ -75,7 +81,7 @@ module litepqc_planner
           jobs.inlet.sink = Sponge;
           jobs.inlet.continues = !o.start;
           jobs.inlet.tail_bytes = o.tail_bytes;
-          jobs.inlet.tail = {o.tail[31:16], o.tail[15:0] + (o.counted ? counter_i : '0)};
+          jobs.inlet.tail = counted(o.tail, o.counted);
           jobs.absorber = '{
               start: o.start,
               finish: o.finish,
@@ -118,6 +124,8 @@ module litepqc_planner
           if (o.to_table) claim.table_limit = (28'(o.d) + 28'(o.count)) << GranuleBits;
           allowed = o.count != 0 && modulus_fits && bits_allowed(o.bits) && o.stride >= o.bits &&
               o.stride <= 32 && !(o.binomial && (o.bits[0] || o.bits > 16));
+          jobs.shares.share = share_e'(o.share);
+          if (o.share != 0 && o.to_table) allowed = 1'b0;
           jobs.inlet.sink = Codec;
           jobs.squeezer = '{store: 1'b0, to_decoder: 1'b1, length: o.length};
           jobs.decoder = '{
@@ -135,6 +143,11 @@ module litepqc_planner
               d: o.d,
               count: o.count
           };
+          if (Shares == 2 && jobs.shares.share == ToGenerator) begin
+            {claim.d.used, jobs.decoder.format.modulus} = '0;
+            allowed &= o.bits == 32 && o.offset == 0 &&
+                {o.negate, o.flip, o.reject, o.check, o.resume, o.partial} == 0;
+          end
         end
         OpEncode, OpFeed: begin
           automatic logic feeds = opcode == OpFeed;
@@ -144,7 +157,8 @@ module litepqc_planner
           claim.a = poly(o.a, o.count);
           claim.target = '{used: !feeds, address: o.address, length: 32'(o.count) * 32'(o.bits) * 4};
           claim.compares = !feeds && o.compare;
-          allowed = o.count != 0 && modulus_fits && bits_allowed(o.bits);
+          if (!feeds) jobs.shares.share = share_e'(o.share);
+          allowed = o.count != 0 && modulus_fits && bits_allowed(o.bits) && jobs.shares.share != ToGenerator;
           jobs.inlet = '{source: Codec, sink: Sponge, continues: 1'b1, default: '0};
           jobs.outlet.source = Codec;
           jobs.bus.flag = o.flag;
@@ -172,15 +186,18 @@ module litepqc_planner
           if (o.from_table) claim.table_limit = (28'(o.b) + 28'(claim.b.granules)) << GranuleBits;
           allowed = !(o.pairs && o.swap) && (o.from_table || !o.built_in);
         end
-        OpScale: {walk.count, walk.d, walk.a, jobs.lanes.factor, jobs.lanes.offset} = op.as_scale;
+        OpScale: begin
+          {jobs.shares.once, walk.count, walk.d, walk.a, jobs.lanes.factor, jobs.lanes.offset} = op.as_scale;
+        end
         OpAdd: begin
-          {jobs.lanes.subtract, walk.count, walk.d, walk.a, walk.b, jobs.lanes.factor} = op.as_add;
+          {jobs.lanes.subtract, jobs.shares.once, walk.count, walk.d, walk.a, walk.b,
+           jobs.lanes.factor} = op.as_add;
           walk.add = 1'b1;
           claim.b  = poly(walk.b, walk.count);
         end
         OpRound: begin
-          {jobs.lanes.shift, walk.count, walk.d, walk.a, jobs.lanes.factor, jobs.lanes.offset,
-           jobs.lanes.bias} = op.as_round;
+          {jobs.lanes.shift, jobs.shares.once, walk.count, walk.d, walk.a, jobs.lanes.factor,
+           jobs.lanes.offset, jobs.lanes.bias} = op.as_round;
           jobs.lanes.round = 1'b1;
         end
         OpTest: begin
@@ -241,9 +258,24 @@ module litepqc_planner
         claim.d = '{used: !jobs.lanes.test, first: walk.d, granules: 12'(walk.count)};
         allowed &= walk.count != 0 && modulus_fits && (modulus_i[0] || jobs.lanes.round);
       end
+      if (Shares == 2 && opcode inside {[OpMaskedAbsorb : OpRandom]}) begin
+        automatic gadget_plan_t plan = gadget_plan(opcode, {
+          op.as_masked_absorb, op.as_masked_squeeze, op.as_masked_xor, op.as_masked_and, op.as_masked_add,
+          op.as_masked_test, op.as_masked_sift, op.as_verdict, op.as_random
+        });
+        {units.gadgets, claim.needs_masks} = '1;
+        jobs.gadgets = plan.job;
+        jobs.gadgets.work.range = counted(plan.job.work.range, plan.counted);
+        claim.a = '{used: plan.job.reads.count != 0, first: plan.job.reads.a, granules: 12'(plan.job.count)};
+        claim.b = '{used: claim.a.used, first: plan.job.reads.b, granules: 12'(plan.job.count)};
+        claim.d = '{used: plan.writes, first: plan.job.d, granules: 12'(plan.job.count)};
+        allowed = plan.allowed && (in_program_i || !plan.counted) &&
+            (rate_allowed(plan.job.work.hash.rate) || !plan.job.work.hash.start);
+      end
+      if (Shares == 1) {allowed, jobs.shares} = {allowed && jobs.shares == 0, shares_job_t'(0)};
       jobs.lanes.walk = walk;
       jobs.lanes.built_in = claim.built_in;
-      claim.well_formed = well_formed(words_i, in_program_i);
+      claim.well_formed = well_formed(words_i, in_program_i, Shares == 2);
       claim.operands_allowed = allowed;
 
       purpose_o <= purpose;

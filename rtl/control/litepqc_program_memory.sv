@@ -9,7 +9,8 @@ module litepqc_program_memory
   import litepqc_programs_pkg::*;
 #(
     parameter logic [31:0] Programs     = '1,  // exactly those to build in
-    parameter int          ProgramWords = 1024
+    parameter int          ProgramWords = 1024,
+    parameter int          Shares       = 1
 ) (
     input  logic         clk_i,
     input  logic         forget_i,
@@ -28,17 +29,21 @@ module litepqc_program_memory
     input  logic         ready_i,
     output word_t        word_o
 );
-  // Where a program starts in the ROM. For BuiltInPrograms, that is the ROM's length.
-  function automatic int start_of(int number);
+  function automatic logic built_in(int number);
+    return Programs[number%Masked] && (number < Masked || Shares == 2);
+  endfunction
+
+  // Where the package's program at this position starts in the ROM. Behind the last is its length.
+  function automatic int start_of(int position);
     int start = 0;
-    for (int i = 0; i < number; i++) if (Programs[i]) start += ProgramLength[i];
+    for (int i = 0; i < position; i++) if (built_in(ProgramNumber[i])) start += ProgramLength[i];
     return start;
   endfunction
 
   function automatic int words_in_use();
     int words = 2;
     for (int i = 0; i < BuiltInPrograms; i++) begin
-      if (Programs[i] && ProgramDictionary[i] > words) words = ProgramDictionary[i];
+      if (built_in(ProgramNumber[i]) && ProgramDictionary[i] > words) words = ProgramDictionary[i];
     end
     return words;
   endfunction
@@ -47,6 +52,7 @@ module litepqc_program_memory
   localparam int Distinct = words_in_use();
   localparam int LoadedBits = $clog2(ProgramWords);
   typedef logic [$clog2(Distinct)-1:0] index_t;
+  typedef logic [(RomWords > 16384 ? $clog2(RomWords) : 14)-1:0] address_t;
   typedef index_t indexes_t[RomWords];
   typedef word_t dictionary_t[Distinct];
 
@@ -54,12 +60,13 @@ module litepqc_program_memory
     indexes_t kept;
     int from = 0, to = 0;
     {kept[0], kept[1]} = '0;
-    for (int number = 0; number < BuiltInPrograms; number++) begin
-      for (int i = 0; Programs[number] && i < ProgramLength[number]; i++) begin
+    for (int position = 0; position < BuiltInPrograms; position++) begin
+      int words = built_in(ProgramNumber[position]) ? ProgramLength[position] : 0;
+      for (int i = 0; i < words; i++) begin
         kept[to] = index_t'(ProgramIndexes[from+i]);
         to++;
       end
-      from += ProgramLength[number];
+      from += ProgramLength[position];
     end
     return kept;
   endfunction
@@ -74,8 +81,8 @@ module litepqc_program_memory
   dictionary_t dictionary = kept_words();
 
   logic [LoadedBits:0] loaded_length_q;
-  logic [13:0] start_q;
-  logic [13:0] address_q;
+  address_t start_q;
+  address_t address_q;
   logic [1:0] fetched_q;  // which of the two block RAM stages hold a word
   index_t index_q;
   word_t built_in_word_q;
@@ -94,7 +101,9 @@ module litepqc_program_memory
       length_o <= number_i == 8'(Loaded) ? 15'(loaded_length_q) : '0;
       start_q  <= '0;
       for (int i = 0; i < BuiltInPrograms; i++) begin
-        if (Programs[i] && number_i == 8'(i)) {start_q, length_o} <= {14'(start_of(i)), 15'(ProgramLength[i])};
+        if (built_in(ProgramNumber[i]) && number_i == 8'(ProgramNumber[i])) begin
+          {start_q, length_o} <= {address_t'(start_of(i)), 15'(ProgramLength[i])};
+        end
       end
     end
     if (advance) begin
@@ -103,7 +112,7 @@ module litepqc_program_memory
       loaded_word_q <= loaded_word;
       word_o <= loaded_o ? loaded_word_q : built_in_word_q;
     end
-    if (jump_i) {address_q, valid_o, fetched_q} <= {start_q + target_i, 3'b000};
+    if (jump_i) {address_q, valid_o, fetched_q} <= {start_q + address_t'(target_i), 3'b000};
   end
 
   always_ff @(posedge clk_i) begin

@@ -8,7 +8,8 @@ module litepqc_sequencer
   import litepqc_pkg::*;
 #(
     parameter logic [31:0] Programs     = '1,
-    parameter int          ProgramWords = 1024
+    parameter int          ProgramWords = 1024,
+    parameter int          Shares       = 1
 ) (
     input  logic                clk_i,
     input  logic                rst_i,
@@ -80,7 +81,8 @@ module litepqc_sequencer
 
   litepqc_program_memory #(
       .Programs    (Programs),
-      .ProgramWords(ProgramWords)
+      .ProgramWords(ProgramWords),
+      .Shares      (Shares)
   ) u_program_memory (
       .clk_i,
       .forget_i(rst_i || forget_program_i),

@@ -50,7 +50,7 @@ module litepqc_slice_steps
       };
 
   always_comb begin
-    lane_t constant = '0;
+    automatic lane_t constant = '0;
     for (int j = 0; j < 7; j++) constant[(1<<j)-1] = constant_q[j];
     iota_o = constant[int'(written)%Groups*Slices+:Slices];
   end

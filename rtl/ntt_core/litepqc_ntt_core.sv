@@ -31,6 +31,7 @@ module litepqc_ntt_core
     // The decoder's port and the encoder's, in rows of 2 * Lanes.
     input  logic                            store_i,
     input  logic                            store_table_i,
+    input  logic                            store_kept_i,  // only keep step with the other share's core
     input  index_t                          store_row_i,
     input  logic   [2*Lanes-1:0][Width-1:0] store_data_i,
     input  logic                            fetch_i,
@@ -224,7 +225,7 @@ module litepqc_ntt_core
       .read_stride_i (issued.stride),
       .read_data_o   (fetch_data_o),
       .load_i        (store_i || busy_o),
-      .write_i       (store_i ? !store_table_i : busy_o && retiring.write && !job_q.test),
+      .write_i       (store_i ? !store_table_i && !store_kept_i : busy_o && retiring.write && !job_q.test),
       .write_row_i   (store_i ? store_row_i << 1 : retiring.write_row),
       .write_stride_i(store_i ? Neighbours : retiring.stride),
       .write_data_i  (store_i ? store_data_i : unshuffled)

@@ -7,20 +7,28 @@ from itertools import islice
 
 from litepqc._base import paths
 from litepqc._catalog.engines import Shape
+from litepqc._catalog.interface import MASKED
 
 
 @dataclass(frozen=True)
 class Rom:
-    programs: list[list[int]]
-    widths: list[int]
-    coefficients: list[int]
+    programs: dict[int, list[int]]  # by their numbers, as the next two are
+    widths: dict[int, int]
+    coefficients: dict[int, int]
     table: list[int]
 
     def present(self, shape: Shape) -> int:
         """The register PROGRAMS: those that are asked for, and that fit."""
-        needs = enumerate(zip(self.widths, self.coefficients, strict=True))
-        fit = sum((w <= shape.width and c <= shape.coefficients) << i for i, (w, c) in needs)
+        fit = sum(1 << number for number in self.programs if number < MASKED)
+        for number in (number for number in self.programs if number < MASKED * shape.shares):
+            if self.widths[number] > shape.width or self.coefficients[number] > shape.coefficients:
+                fit &= ~(1 << number % MASKED)
         return shape.programs & fit
+
+    def words(self, number: int, shape: Shape) -> list[int]:
+        """A program, which is empty if the engine does not have it."""
+        there = number < MASKED * shape.shares and self.present(shape) >> number % MASKED & 1
+        return self.programs.get(number, []) if there else []
 
 
 @cache
@@ -32,6 +40,10 @@ def built_in() -> Rom:
     }
     words = (arrays["Dictionary"][index] for index in arrays["ProgramIndexes"])
     programs = [list(islice(words, length)) for length in arrays["ProgramLength"]]
+    numbers = arrays["ProgramNumber"]
     return Rom(
-        programs, arrays["ProgramWidth"], arrays["ProgramCoefficients"], arrays["BuiltInTable"]
+        dict(zip(numbers, programs, strict=True)),
+        dict(zip(numbers, arrays["ProgramWidth"], strict=True)),
+        dict(zip(numbers, arrays["ProgramCoefficients"], strict=True)),
+        arrays["BuiltInTable"],
     )

@@ -21,8 +21,8 @@ from litepqc._catalog.interface import (
 )
 from litepqc_sim._built_in import built_in
 from litepqc_sim._twin_bus import Bus
-from litepqc_sim._twin_datapath import Datapath
 from litepqc_sim._twin_errors import RefusedError, require
+from litepqc_sim._twin_masking import SharedDatapath
 
 
 def _decoded(words: Sequence[int], refused: Iterable[Opcode]) -> Instruction:
@@ -34,7 +34,7 @@ def _decoded(words: Sequence[int], refused: Iterable[Opcode]) -> Instruction:
     return instruction
 
 
-class Twin(Datapath):
+class Twin(SharedDatapath):
     """An engine just after reset, whose bus has `memory` at the address `base`."""
 
     def __init__(self, shape: Shape, memory: bytearray, base: int = 0) -> None:
@@ -76,6 +76,7 @@ class Twin(Datapath):
 
     def _fail(self, error: Error) -> None:
         self.error, self.result = self.error or error, Result.NONE
+        self.masks = None
         self.lengths = [0] * ARGUMENTS
 
     def _queued(self, instruction: Instruction) -> None:
@@ -85,7 +86,7 @@ class Twin(Datapath):
             self.execute(instruction)
             return
         number, self.result = operands["number"], Result.NONE
-        words = built_in().programs[number] if self.programs >> number & 1 else []
+        words = built_in().words(number, self.shape)
         self.flags = self.modulus = self.reciprocal = 0
         self.bus.arguments = list(zip(self.addresses, self.lengths, strict=True))
         try:
@@ -116,15 +117,15 @@ class Twin(Datapath):
                         position, counter = position - o["distance"], counter + o["step"]
                 case Opcode.SKIP:
                     position += o["distance"] * (bool(self.lengths[o["argument"]]) == o["given"])
-                case Opcode.ABSORB:
+                case Opcode.ABSORB | Opcode.MASKED_ABSORB:
                     self.execute(replace(instruction, operands=o | self._filled_in(o, counter)))
                 case _:
                     self.execute(instruction)
 
     def _filled_in(self, o: dict[str, int], counter: int) -> dict[str, int]:
         """What WHOLE and COUNTED make of an ABSORB's operands."""
-        require(not (o["whole"] and self.bus.is_scratch(o["address"])), Error.OPERAND)
-        return {
-            "length": self.lengths[o["address"] >> ARGUMENT_SHIFT] if o["whole"] else o["length"],
-            "tail": o["tail"] & ~0xFFFF | (o["tail"] + counter * o["counted"]) & 0xFFFF,
-        }
+        filled = {"tail": o["tail"] & ~0xFFFF | (o["tail"] + counter * o["counted"]) & 0xFFFF}
+        if o.get("whole"):
+            require(not self.bus.is_scratch(o["address"]), Error.OPERAND)
+            filled["length"] = self.lengths[o["address"] >> ARGUMENT_SHIFT]
+        return filled

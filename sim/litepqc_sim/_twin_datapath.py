@@ -240,9 +240,10 @@ class Datapath:
         a = self.polys[self._span(c.a, c.n)]
         if written:
             self.bus.check(c.address, c.n * c.bits // 8)
-        assume(max(c.offset, *a) < c.q, "an operand is not reduced")
+        q = c.q if c.offset or c.negate else 1 << self.shape.width
+        assume(max(c.offset, *a) < q, "an operand is not reduced")
         sign, top = -1 if c.negate else 1, 1 << c.bits - 1
-        fields = [sign * (x - c.offset) % c.q % (2 * top) ^ c.flip * top for x in a]
+        fields = [sign * (x - c.offset) % q % (2 * top) ^ c.flip * top for x in a]
         return pack_fields(fields, c.bits)
 
     def _encode(self, c: SimpleNamespace) -> None:

@@ -12,7 +12,7 @@ from litepqc_programs._listing import instructions
 from litepqc_programs._trace import trace
 from litepqc_programs.built_in import PROGRAMS
 
-BY_NAME = {program.name: program for program in PROGRAMS}
+BY_NAME = {program.name: program for program in PROGRAMS.values()}
 DECAPS, SIGN = "ML-KEM-512 decaps", "ML-DSA-44 sign"
 
 

@@ -10,6 +10,7 @@ from kyber_py import ml_kem
 from litepqc._catalog.instructions import pack
 from litepqc._catalog.interface import Error, Register, Result
 from support.lockstep import start_program
+from support.masked_calls import seeding
 from support.twin_calls import CATALOG, UNTOUCHED
 
 
@@ -21,6 +22,10 @@ def call(engine, name, **given):
         padded = bytearray(skew) + given.pop(argument["name"], blank)
         buffers[argument["name"]] = memoryview(padded)[skew:]
     assert not given
+    if name.endswith("masked"):
+        seed = bytearray(Random(engine.controls.cycle).randbytes(128))
+        engine.send(seeding(engine.map(seed)))
+        engine.wait()
     start_program(engine, CATALOG[name]["number"], buffers.values())
     start = engine.controls.cycle
     engine.write(Register.INTERRUPT, pack(Register.INTERRUPT, idle=1))

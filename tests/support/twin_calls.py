@@ -3,11 +3,13 @@
 import json
 from dataclasses import asdict
 from importlib.resources import files
+from random import Random
 from types import SimpleNamespace
 
-from litepqc._catalog.engines import Shape
+from litepqc._catalog.engines import PROTECTED, Shape
 from litepqc._catalog.interface import LOADED, Result
 from litepqc_sim._twin import Twin
+from support.masked_calls import seeding
 
 CATALOG = json.loads(files("litepqc._catalog").joinpath("programs.json").read_text())
 UNTOUCHED = b"\xa5"
@@ -16,6 +18,9 @@ UNTOUCHED = b"\xa5"
 def _call(twin, number, arguments, given):
     """An output is left out by giving None for it, and an input by not naming it."""
     places = {}
+    if twin.shape.shares == 2:
+        twin.memory += Random(repr(given)).randbytes(128)
+        twin.send(seeding(0))
     for argument in arguments:
         blank = UNTOUCHED * argument["length"] if argument["output"] else b""
         data = given.pop(argument["name"], blank) or b""
@@ -30,7 +35,8 @@ def _call(twin, number, arguments, given):
 
 def call_built_in(name, **given):
     program = CATALOG[name]
-    return _call(Twin(Shape(), bytearray()), program["number"], program["arguments"], given)
+    twin = Twin(PROTECTED if name.endswith("masked") else Shape(), bytearray())
+    return _call(twin, program["number"], program["arguments"], given)
 
 
 def call_compiled(compiled, shape=None, **given):

@@ -26,6 +26,10 @@ divided by R = 2^32.
 In the queue, an address is a bus address. In a program it names a byte of an argument or of the
 scratch memory, as [the constants](registers.md) say, and a program cannot reach any other byte.
 
+An engine with *two shares*, such as `protected`, has two such memories. A public polynomial stands
+in both, and a secret one has a share in each. The lanes work on both at once, and TEST looks at
+share 0. [The masked engine](../design/masked-engine.md) explains this.
+
 Bits 5:0 of the first word hold the opcode. Bits that belong to no operand must be 0.
 """
 
@@ -82,8 +86,7 @@ def instructions() -> Iterator[str]:
     for i in spec.INSTRUCTIONS:
         words = f"{i.words} words" if i.words > 1 else "1 word"
         yield f"\n## {i.name}"
-        yield from _paragraphs(
-            f"{i.doc}\n\nIt has the opcode {i.opcode} and {words}{places[i.only]}."
-        )
+        where = places[i.only] + ", and needs two shares" * i.masked
+        yield from _paragraphs(f"{i.doc}\n\nIt has the opcode {i.opcode} and {words}{where}.")
         rows = [[field.name, field.word, field.bits, field.meaning] for field in i.fields]
         yield from _table(["Operand", "Word", "Bits", "Meaning"], rows)

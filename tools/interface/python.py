@@ -41,3 +41,6 @@ def module() -> Iterator[str]:
         yield f"{place.upper()}_ONLY = {{"
         yield from (f"    Opcode.{i.name}," for i in spec.INSTRUCTIONS if i.only == place)
         yield "}"
+    yield "MASKED_ONLY = {"
+    yield from (f"    Opcode.{i.name}," for i in spec.INSTRUCTIONS if i.masked)
+    yield "}"

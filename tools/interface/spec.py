@@ -39,6 +39,7 @@ class Instruction:
     opcode: int
     words: int
     only: str | None
+    masked: bool
     doc: str
     fields: list[Field]
 
@@ -65,8 +66,8 @@ def _instruction(name: str, entry: dict[str, Any]) -> Instruction:
                 raise ValueError(f"{key} does not fit word {word} of {name}")
             fields.append(Field(key, word, low, width, meaning))
             free = low + width
-    words = len(entry["words"])
-    return Instruction(name, entry["opcode"], words, entry.get("only"), entry["doc"], fields)
+    where = entry.get("only"), entry.get("masked", False)
+    return Instruction(name, entry["opcode"], len(entry["words"]), *where, entry["doc"], fields)
 
 
 _REGISTERS, _INSTRUCTIONS = _read("registers.toml"), _read("instructions.toml")

@@ -80,6 +80,7 @@ INLINE uint32_t put_blank(uintptr_t base, uint32_t options, uint32_t address, ui
 #define DECODE_TO_TABLE (1U << 13)
 #define DECODE_FLAG(value) ((uint32_t)(value) << 14)
 #define DECODE_BITS(value) ((uint32_t)(value) << 17)
+#define DECODE_SHARE(value) ((uint32_t)(value) << 23)
 #define DECODE_STRIDE(value) ((uint32_t)(value) << 25)
 INLINE uint32_t put_decode(uintptr_t base, uint32_t options, uint32_t d, uint32_t count, uint32_t length, uint32_t offset, uint32_t bound, uint32_t address) {
     lpqc_port_write(base, REG_INSTRUCTION, 16U | options);
@@ -101,6 +102,7 @@ INLINE uint32_t put_decode(uintptr_t base, uint32_t options, uint32_t d, uint32_
 #define SAMPLE_TO_TABLE (1U << 13)
 #define SAMPLE_FLAG(value) ((uint32_t)(value) << 14)
 #define SAMPLE_BITS(value) ((uint32_t)(value) << 17)
+#define SAMPLE_SHARE(value) ((uint32_t)(value) << 23)
 #define SAMPLE_STRIDE(value) ((uint32_t)(value) << 25)
 INLINE uint32_t put_sample(uintptr_t base, uint32_t options, uint32_t d, uint32_t count, uint32_t length, uint32_t offset, uint32_t bound) {
     lpqc_port_write(base, REG_INSTRUCTION, 17U | options);
@@ -116,6 +118,7 @@ INLINE uint32_t put_sample(uintptr_t base, uint32_t options, uint32_t d, uint32_
 #define ENCODE_COMPARE (1U << 8)
 #define ENCODE_FLAG(value) ((uint32_t)(value) << 14)
 #define ENCODE_BITS(value) ((uint32_t)(value) << 17)
+#define ENCODE_SHARE(value) ((uint32_t)(value) << 23)
 INLINE uint32_t put_encode(uintptr_t base, uint32_t options, uint32_t a, uint32_t count, uint32_t address, uint32_t offset) {
     lpqc_port_write(base, REG_INSTRUCTION, 18U | options);
     lpqc_port_write(base, REG_OPERAND, a << 10 | count << 21);
@@ -156,8 +159,9 @@ INLINE uint32_t put_multiply(uintptr_t base, uint32_t options, uint32_t count, u
     return 2;
 }
 
-INLINE uint32_t put_scale(uintptr_t base, uint32_t count, uint32_t d, uint32_t a, uint32_t factor, uint32_t offset) {
-    lpqc_port_write(base, REG_INSTRUCTION, 26U | count << 21);
+#define SCALE_ONCE (1U << 12)
+INLINE uint32_t put_scale(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t factor, uint32_t offset) {
+    lpqc_port_write(base, REG_INSTRUCTION, 26U | options | count << 21);
     lpqc_port_write(base, REG_OPERAND, d | a << 10);
     lpqc_port_write(base, REG_OPERAND, factor);
     lpqc_port_write(base, REG_OPERAND, offset);
@@ -165,6 +169,7 @@ INLINE uint32_t put_scale(uintptr_t base, uint32_t count, uint32_t d, uint32_t a
 }
 
 #define ADD_SUBTRACT (1U << 7)
+#define ADD_ONCE (1U << 12)
 INLINE uint32_t put_add(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t b, uint32_t factor) {
     lpqc_port_write(base, REG_INSTRUCTION, 27U | options | count << 21);
     lpqc_port_write(base, REG_OPERAND, d | a << 10 | b << 20);
@@ -173,6 +178,7 @@ INLINE uint32_t put_add(uintptr_t base, uint32_t options, uint32_t count, uint32
 }
 
 #define ROUND_SHIFT(value) ((uint32_t)(value) << 6)
+#define ROUND_ONCE (1U << 12)
 INLINE uint32_t put_round(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t factor, uint32_t offset, uint32_t bias) {
     lpqc_port_write(base, REG_INSTRUCTION, 28U | options | count << 21);
     lpqc_port_write(base, REG_OPERAND, d | a << 10);
@@ -198,6 +204,113 @@ INLINE uint32_t put_ball(uintptr_t base, uint32_t options, uint32_t address, uin
     lpqc_port_write(base, REG_INSTRUCTION, 36U | options);
     lpqc_port_write(base, REG_OPERAND, address);
     lpqc_port_write(base, REG_OPERAND, length);
+    return 3;
+}
+
+#define MASKED_ABSORB_START (1U << 6)
+#define MASKED_ABSORB_FINISH (1U << 7)
+#define MASKED_ABSORB_TAIL_BYTES(value) ((uint32_t)(value) << 8)
+#define MASKED_ABSORB_RATE(value) ((uint32_t)(value) << 11)
+#define MASKED_ABSORB_HALF_A (1U << 16)
+#define MASKED_ABSORB_COUNTED (1U << 17)
+#define MASKED_ABSORB_SUFFIX(value) ((uint32_t)(value) << 18)
+INLINE uint32_t put_masked_absorb(uintptr_t base, uint32_t options, uint32_t bits, uint32_t a, uint32_t count, uint32_t shift_a, uint32_t tail) {
+    lpqc_port_write(base, REG_INSTRUCTION, 38U | options);
+    lpqc_port_write(base, REG_OPERAND, bits | a << 10 | count << 21);
+    lpqc_port_write(base, REG_OPERAND, shift_a);
+    lpqc_port_write(base, REG_OPERAND, tail);
+    return 4;
+}
+
+#define MASKED_SQUEEZE_BITS(value) ((uint32_t)(value) << 6)
+INLINE uint32_t put_masked_squeeze(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t joined) {
+    lpqc_port_write(base, REG_INSTRUCTION, 39U | options | count << 21);
+    lpqc_port_write(base, REG_OPERAND, d | joined << 30);
+    return 2;
+}
+
+#define MASKED_XOR_HALF_A (1U << 6)
+#define MASKED_XOR_HALF_B (1U << 7)
+#define MASKED_XOR_CONSTANT (1U << 8)
+#define MASKED_XOR_INVERT (1U << 9)
+#define MASKED_XOR_SHIFT_A(value) ((uint32_t)(value) << 10)
+#define MASKED_XOR_SHIFT_B(value) ((uint32_t)(value) << 15)
+INLINE uint32_t put_masked_xor(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t b, uint32_t joined, uint32_t mask_a, uint32_t mask_b) {
+    lpqc_port_write(base, REG_INSTRUCTION, 40U | options | count << 21);
+    lpqc_port_write(base, REG_OPERAND, d | a << 10 | b << 20 | joined << 30);
+    lpqc_port_write(base, REG_OPERAND, mask_a);
+    lpqc_port_write(base, REG_OPERAND, mask_b);
+    return 4;
+}
+
+#define MASKED_AND_HALF_A (1U << 6)
+#define MASKED_AND_HALF_B (1U << 7)
+#define MASKED_AND_CONSTANT (1U << 8)
+#define MASKED_AND_INVERT (1U << 9)
+#define MASKED_AND_SHIFT_A(value) ((uint32_t)(value) << 10)
+#define MASKED_AND_SHIFT_B(value) ((uint32_t)(value) << 15)
+INLINE uint32_t put_masked_and(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t b, uint32_t joined, uint32_t mask_a, uint32_t mask_b) {
+    lpqc_port_write(base, REG_INSTRUCTION, 41U | options | count << 21);
+    lpqc_port_write(base, REG_OPERAND, d | a << 10 | b << 20 | joined << 30);
+    lpqc_port_write(base, REG_OPERAND, mask_a);
+    lpqc_port_write(base, REG_OPERAND, mask_b);
+    return 4;
+}
+
+#define MASKED_ADD_HALF_A (1U << 6)
+#define MASKED_ADD_HALF_B (1U << 7)
+#define MASKED_ADD_CONSTANT (1U << 8)
+#define MASKED_ADD_INVERT (1U << 9)
+#define MASKED_ADD_SHIFT_A(value) ((uint32_t)(value) << 10)
+#define MASKED_ADD_SHIFT_B(value) ((uint32_t)(value) << 15)
+INLINE uint32_t put_masked_add(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t b, uint32_t joined, uint32_t mask_a, uint32_t mask_b) {
+    lpqc_port_write(base, REG_INSTRUCTION, 42U | options | count << 21);
+    lpqc_port_write(base, REG_OPERAND, d | a << 10 | b << 20 | joined << 30);
+    lpqc_port_write(base, REG_OPERAND, mask_a);
+    lpqc_port_write(base, REG_OPERAND, mask_b);
+    return 4;
+}
+
+#define MASKED_TEST_HALF_A (1U << 6)
+#define MASKED_TEST_HALF_B (1U << 7)
+#define MASKED_TEST_CONSTANT (1U << 8)
+#define MASKED_TEST_INVERT (1U << 9)
+#define MASKED_TEST_SHIFT_A(value) ((uint32_t)(value) << 10)
+#define MASKED_TEST_SHIFT_B(value) ((uint32_t)(value) << 15)
+INLINE uint32_t put_masked_test(uintptr_t base, uint32_t options, uint32_t count, uint32_t a, uint32_t b, uint32_t mask_a, uint32_t mask_b) {
+    lpqc_port_write(base, REG_INSTRUCTION, 43U | options | count << 21);
+    lpqc_port_write(base, REG_OPERAND, a << 10 | b << 20);
+    lpqc_port_write(base, REG_OPERAND, mask_a);
+    lpqc_port_write(base, REG_OPERAND, mask_b);
+    return 4;
+}
+
+#define MASKED_SIFT_HALF_A (1U << 6)
+#define MASKED_SIFT_HALF_B (1U << 7)
+#define MASKED_SIFT_CONSTANT (1U << 8)
+#define MASKED_SIFT_INVERT (1U << 9)
+#define MASKED_SIFT_SHIFT_A(value) ((uint32_t)(value) << 10)
+#define MASKED_SIFT_SHIFT_B(value) ((uint32_t)(value) << 15)
+INLINE uint32_t put_masked_sift(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t a, uint32_t b, uint32_t mask_a, uint32_t mask_b) {
+    lpqc_port_write(base, REG_INSTRUCTION, 44U | options | count << 21);
+    lpqc_port_write(base, REG_OPERAND, d | a << 10 | b << 20);
+    lpqc_port_write(base, REG_OPERAND, mask_a);
+    lpqc_port_write(base, REG_OPERAND, mask_b);
+    return 4;
+}
+
+INLINE uint32_t put_verdict(uintptr_t base, uint32_t count, uint32_t d, uint32_t joined, uint32_t mask_a) {
+    lpqc_port_write(base, REG_INSTRUCTION, 45U | count << 21);
+    lpqc_port_write(base, REG_OPERAND, d | joined << 30);
+    lpqc_port_write(base, REG_OPERAND, mask_a);
+    return 3;
+}
+
+#define RANDOM_BOTH (1U << 6)
+INLINE uint32_t put_random(uintptr_t base, uint32_t options, uint32_t count, uint32_t d, uint32_t range) {
+    lpqc_port_write(base, REG_INSTRUCTION, 46U | options | count << 21);
+    lpqc_port_write(base, REG_OPERAND, d);
+    lpqc_port_write(base, REG_OPERAND, range);
     return 3;
 }
 

@@ -29,6 +29,7 @@ from litepqc_programs._compiler import Compiled, compile_program
 from litepqc_programs._control import attempts, blank, declassify, differs, select, stop_if
 from litepqc_programs._errors import CompileError
 from litepqc_programs._graph import Program, program
+from litepqc_programs._masking import masked
 from litepqc_programs._ring import ML_DSA_RING, ML_KEM_RING, Ring
 from litepqc_programs._vectors import (
     Condition,
@@ -69,6 +70,7 @@ __all__ = [
     "differs",
     "encode",
     "inverse_ntt",
+    "masked",
     "norm_reaches",
     "ntt",
     "pack_hints",

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from litepqc._catalog.interface import ARGUMENT_SHIFT, GRANULE, SCRATCH, SCRATCH_BYTES
+from litepqc._catalog.interface import ARGUMENT_SHIFT, GRANULE, SCRATCH, SCRATCH_BYTES, Opcode
 from litepqc_programs._errors import require
 from litepqc_programs._graph import Graph, Op, Space, Span, Value
 from litepqc_programs._order import Order
@@ -10,6 +10,7 @@ from litepqc_programs._order import Order
 _SCRATCH_UNIT = 32
 
 Cell = tuple[Space, int]
+_MASKED_FLAG: Cell = (Space.TABLE, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +49,9 @@ class Lives:
                 life.last = max(life.last, order.loop.stop if repeated else position)
             for value in op.results(Space.POLYS):
                 roles = "d" if "d" in op.reads else "" if "b1" in op.reads else "ab"
-                sources = [touched[op.reads[role].value] for role in roles if role in op.reads]
-                cells = 1 + (value in doubles)
+                spans = (op.reads[role] for role in roles if role in op.reads)
+                sources = [touched[span.value] for span in spans if span.start == 0]
+                cells = -(-value.size // graph.ring.n) + (value in doubles)
                 touched[value] = current[value] = (
                     current[value.follows]
                     if value.follows
@@ -100,9 +102,10 @@ class Lives:
         def cells(role: str, span: Span) -> list[Cell]:
             value, space = span.value, span.value.space
             if space is Space.POLYS:
-                slot = lives[value].place + bool(value.follows)
-                addresses[role] = slot * value.size // GRANULE
-                return [(space, slot)]
+                n = self._graph.ring.n
+                start = (lives[value].place + bool(value.follows)) * n + span.start
+                addresses[role] = start // GRANULE
+                return [(space, slot) for slot in range(start // n, -(-(start + len(span)) // n))]
             if space is Space.SCRATCH:
                 start = lives[value].place * _SCRATCH_UNIT + span.start
                 addresses[role] = SCRATCH + start
@@ -118,4 +121,7 @@ class Lives:
             for spans in (op.reads, op.writes)
         )
         addresses.pop("b1", None)
+        # Tests may come in any order, but not pass a verdict.
+        reads |= {_MASKED_FLAG} if op.opcode is Opcode.MASKED_TEST else set()
+        writes |= {_MASKED_FLAG} if op.opcode is Opcode.VERDICT else set()
         return Step(op, addresses, reads, writes)

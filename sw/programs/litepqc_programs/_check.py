@@ -2,7 +2,8 @@
 
 It runs the graph in the order of the source, and then the finished words on a model of the engine's
 memories and flags. Neither run has data: each result is a term that names its instruction and what
-went into it. At every STOP and RETRY, both must have tested and written the same terms.
+went into it. At every STOP and RETRY, both must have tested and written the same terms, and
+the words must have joined no shares that the source has not.
 """
 
 from collections import Counter
@@ -24,6 +25,7 @@ class _Branch:
     operands: frozenset[tuple[str, int]]
     tested: frozenset[int]
     written: dict[Place, int]
+    joined: frozenset[int]
 
 
 class _Run:
@@ -34,6 +36,8 @@ class _Run:
         self.cells: dict[Hashable, dict[int, tuple[int, int]]] = {}
         self.outputs: dict[Place, int] = {}
         self.passed: set[int] = set()
+        self.joined: set[int] = set()  # the shared values that have been made public
+        self.masked_flag: set[int] = set()
         self.branches: list[_Branch] = []
         self.attempt = self.retries_passed = 0
         self.modulus = 1  # until RING
@@ -48,7 +52,9 @@ class _Run:
         constants = frozenset(item for item in operands.items() if item[1])
         attempt = self.attempt if operands.get("counted") else None
         key = opcode, constants, frozenset(inputs.items()), attempt, self.modulus
-        return self.terms.setdefault(key, len(self.terms))
+        term = self.terms.setdefault(key, len(self.terms))
+        self.joined |= {term} if operands.get("joined") else set()
+        return term
 
     def write(self, place: Place, term: int) -> None:
         memory, cells = place
@@ -59,7 +65,8 @@ class _Run:
 
     def goes_back(self, opcode: Opcode, operands: dict[str, int], tested: set[int]) -> bool:
         constants = frozenset(item for item in operands.items() if item[1])
-        self.branches.append(_Branch(constants, frozenset(tested - self.passed), {**self.outputs}))
+        open_, joined = frozenset(tested - self.passed), frozenset(self.joined)
+        self.branches.append(_Branch(constants, open_, {**self.outputs}, joined))
         if opcode is Opcode.RETRY and self.retries_passed == self.attempt:
             self.attempt, self.retries_passed = self.attempt + 1, 0
             return True
@@ -87,6 +94,7 @@ class Meaning:
                 require(same, "the words branch differently from the program")
                 require(branch.written == found.written, "the words write the wrong outputs")
                 require(branch.tested == found.tested, "a flag does not hold just its condition")
+                require(found.joined <= branch.joined, "the words join shares too early")
 
 
 def _run_graph(run: _Run, graph: Graph) -> None:
@@ -153,6 +161,8 @@ def _execute(run: _Run, opcode: Opcode, o: Counter[str], flag: set[int], coeffic
     constants = {name: value for name, value in o.items() if name not in reads}
     if opcode is Opcode.SELECT:
         inputs["flag"] = frozenset(flag - run.passed)
+    if opcode is Opcode.VERDICT:
+        inputs["flag"], run.masked_flag = frozenset(run.masked_flag), set()
     if o["accumulate"]:
         addend, sign = inputs.pop("d"), -1 if constants.pop("subtract") else 1
         factors = run.term(opcode, constants | {"accumulate": 0}, inputs)
@@ -163,6 +173,8 @@ def _execute(run: _Run, opcode: Opcode, o: Counter[str], flag: set[int], coeffic
         run.write(place, term)
     if o["check"] or o["compare"] or opcode.name in ("TEST", "PACK", "UNPACK", "BLANK"):
         flag.add(term)
+    if opcode is Opcode.MASKED_TEST:
+        run.masked_flag.add(term)
 
 
 def _footprint(opcode: Opcode, o: Counter[str]) -> tuple[dict[str, Place], list[Place]]:
@@ -178,17 +190,18 @@ def _footprint(opcode: Opcode, o: Counter[str]) -> tuple[dict[str, Place], list[
             return "scratch", range(address - SCRATCH, address - SCRATCH + length)
         return number, range(offset, offset + length)
 
-    reads: dict[str, Place] = {"a": poly(o.pop("a"))} if "a" in o else {}
+    reads: dict[str, Place] = {"a": poly(o.pop("a"))} if "a" in o and o["count"] else {}
     writes: list[Place] = []
     if "d" in o:
         writes.append(("table", range(1)) if o["to_table"] else poly(o.pop("d")))
-        reads |= {"d": writes[0]} if o["accumulate"] else {}
+        keeps_a_share = o["share"] == 2 or o["joined"] == 1
+        reads |= {"d": writes[0]} if o["accumulate"] or keeps_a_share else {}
     if opcode is Opcode.NTT or o["from_table"]:
         reads |= {} if o["built_in"] else {"table": ("table", range(1))}
-    elif "b" in o:
+    elif "b" in o and not o["constant"]:
         reads |= {"b1": poly(o["b"] + o["count"])} if o["pairs"] else {}
         reads["b"] = poly(o.pop("b"))
-    if opcode.name in ("ABSORB", "FEED", "SQUEEZE", "SAMPLE", "BALL"):
+    if opcode.name.removeprefix("MASKED_") in ("ABSORB", "FEED", "SQUEEZE", "SAMPLE", "BALL"):
         reads |= {} if o["start"] else {"sponge": ("sponge", range(1))}
         writes.append(("sponge", range(1)))
 

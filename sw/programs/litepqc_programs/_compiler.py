@@ -48,6 +48,7 @@ def compile_program(program: Program, shape: Shape = _DEFAULT) -> Compiled:
     ring, graph = program.ring, trace(program)
     width = ring.q.bit_length()
     require(width <= shape.width, f"q has {width} bits, and a coefficient has {shape.width}")
+    require(shape.shares == 2 or not graph.masked, "a masked program needs two shares")
     arguments = tuple(graph.arguments.values())
     table = ring.table if graph.table and graph.table.writers else []
     require(len(table) <= shape.twiddles, f"{len(table)} {TWIDDLES} do not fit the table")
@@ -55,7 +56,7 @@ def compile_program(program: Program, shape: Shape = _DEFAULT) -> Compiled:
     fuse(graph)
     too_long = f"the program has more than the {shape.program_words} words that the engine holds"
     require(sum(WORDS[op.opcode] for op in graph.ops) <= shape.program_words, too_long)
-    costs = {op: cost(op, shape.lanes) for op in graph.ops}
+    costs = {op: cost(op, shape) for op in graph.ops}
     plan = min(_plans(graph, shape, costs), key=lambda plan: plan.cycles)
     words = _words(graph, plan)
     meaning.check(words, plan.coefficients)
@@ -82,12 +83,14 @@ def _fewest_slots(lives: Lives, room: int) -> int:
 
 
 def _plans(graph: Graph, shape: Shape, costs: dict[Op, Cost]) -> Iterator[_Plan]:
-    room, candidates = shape.coefficients // graph.ring.n, worth_keeping(graph)
-    ordered = order(graph)
+    room, lasting = shape.coefficients // graph.ring.n, worth_keeping(graph)
+    # Shares are never made again, since their stored ones have been replaced by then.
+    shares, candidates = {v for v in lasting if v.shared}, [v for v in lasting if not v.shared]
+    ordered = order(graph, shares)
     lives = Lives(graph, ordered)
     fewest = _fewest_slots(lives, room)
     if kept := candidates[: max(0, room - fewest - _SPARE_SLOTS[0])]:
-        keeping = order(graph, set(kept))
+        keeping = order(graph, shares | set(kept))
         if (longer := Lives(graph, keeping)).fit(room):
             ordered, lives, fewest = keeping, longer, _fewest_slots(longer, room)
     sizes = {min(room, fewest + spare) for spare in _SPARE_SLOTS}
@@ -118,7 +121,7 @@ def _flags(graph: Graph, plan: _Plan) -> dict[Op, int]:
     """Each condition's flag. A branch that is passed leaves its flag low, but SELECT does not."""
     crowded = f"the engine holds {_FLAGS} conditions at a time, and that of a select() for good"
     flags, users, free = dict[Op, int](), dict[Op, Op](), list(range(_FLAGS))
-    for op in (op for op in graph.ops if op.checks):
+    for op in (op for op in graph.ops if op.checks and op.waits):
         require(free, crowded)
         flags |= dict.fromkeys([op, *op.checks], free.pop(0))
         users |= dict.fromkeys(op.checks, op)

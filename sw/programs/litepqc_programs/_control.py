@@ -8,7 +8,7 @@ from typing import TypeVar
 from litepqc._catalog.interface import Opcode, Result
 from litepqc_programs._bytes import Bytes, Counted, Digest, Encoded, Stream, scratch
 from litepqc_programs._errors import CompileError, require, typed
-from litepqc_programs._graph import Op, Space, graph
+from litepqc_programs._graph import Op, Space, Span, graph
 from litepqc_programs._vectors import Condition, Vector
 
 Classified = TypeVar("Classified", Bytes, Vector, Condition)
@@ -18,7 +18,22 @@ def declassify(value: Classified, reason: str) -> Classified:
     """The same value as a public one. The reason goes into the listing."""
     require(reason.strip(), "declassify needs a reason")
     graph().reasons.append(reason)
+    if graph().masked:
+        spans = _places(value)
+        graph().opened.setdefault(len(graph().ops), []).extend(spans)
     return replace(value, secret=False)
+
+
+def _places(value: Bytes | Vector | Condition) -> list[Span]:
+    """Where the shares of a value lie. Those of a condition are joined by the branch."""
+    if isinstance(value, Vector):
+        return [x.stored for x in value.polys]
+    pieces = value.pieces if isinstance(value, Bytes) else ()
+    return [
+        piece.poly if isinstance(piece, Encoded) else Bytes((piece,), secret=True).span()
+        for piece in pieces
+        if isinstance(piece, Span | Encoded | Digest)
+    ]
 
 
 @typed

@@ -1,6 +1,6 @@
 """The dataflow graph that running a program's function leaves behind."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -28,6 +28,7 @@ class Value:
     secret: bool
     writers: list["Op"] = field(default_factory=list, repr=False)
     follows: "Value | None" = None  # This value is the second half of that one.
+    shared: bool = False  # In a masked program, each of the two memories holds a share of it.
 
     def __getitem__(self, part: slice) -> "Span":
         return Span(self, 0, self.size)[part]
@@ -62,6 +63,24 @@ class Argument:
     output: bool
     secret: bool
     optional: bool
+    refreshed: bool = False  # It is an input whose shares the program replaces.
+
+
+@dataclass(frozen=True)
+class Part:
+    """Where a masked program finds some bytes of an argument, or puts them."""
+
+    start: int
+    stop: int
+    places: tuple[int, ...]  # one if the bytes are public, and otherwise one for each share
+    bits: int = 0  # If not 0, they are a polynomial, in arithmetic shares of this width.
+    transformed: bool = False  # Those are shares of the polynomial's transform.
+
+
+@dataclass(frozen=True)
+class Layout:
+    length: int
+    parts: tuple[Part, ...]
 
 
 @dataclass(frozen=True)
@@ -128,6 +147,8 @@ class Graph:
     ops: list[Op] = field(default_factory=list)  # in the order of the source
     arguments: dict[Value, Argument] = field(default_factory=dict)
     reasons: list[str] = field(default_factory=list)  # why secrets may become public
+    masked: bool = False
+    opened: dict[int, list[Span]] = field(default_factory=dict)  # made public before that op
     loop: int | None = None  # how many of `ops` come before the first attempt
     in_attempt: bool = False
     guard: Guard | None = None  # for the operations that are added now
@@ -157,6 +178,7 @@ class Program:
     name: str
     ring: Ring
     function: Callable[[], None]
+    keys: Mapping[str, Layout] | None = None  # A masked program has these, which may be none.
 
 
 def program(ring: Ring) -> Callable[[Callable[[], None]], Program]:

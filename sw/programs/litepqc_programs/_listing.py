@@ -29,6 +29,7 @@ def describe(argument: Argument) -> str:
         "optional " * argument.optional,
         "secret " if argument.secret else "public ",
         "output" if argument.output else "input",
+        " and output" * argument.refreshed,
         " of any length" if argument.length is None else f" of {argument.length:,} bytes",
     )
     return "".join(words)
@@ -37,7 +38,7 @@ def describe(argument: Argument) -> str:
 def _operands(instruction: Instruction, names: list[str]) -> Iterator[str]:
     opcode, operands = instruction.opcode, instruction.operands
     for name, value in sorted(operands.items(), key=lambda item: item[0] not in _ALWAYS_SHOWN):
-        shown = name in _ALWAYS_SHOWN or name == "b"
+        shown = name in _ALWAYS_SHOWN or (name == "b" and not operands.get("constant"))
         if opcode is Opcode.ABSORB and name == "address":
             shown = bool(operands["length"] or operands["whole"])
         if not value and not shown:
@@ -47,7 +48,7 @@ def _operands(instruction: Instruction, names: list[str]) -> Iterator[str]:
             yield f"{name}={'scratch' if value >= SCRATCH else names[number]}+{offset}"
         elif name in ("argument", "result"):
             yield f"{name}={names[value] if name == 'argument' else Result(value).name}"
-        elif name in ("suffix", "tail", "reciprocal", "mask"):
+        elif name in ("suffix", "tail", "reciprocal", "mask", "mask_a", "mask_b"):
             yield f"{name}={value:#x}"
         else:
             yield name if OPERANDS[opcode][name][1] == 1 else f"{name}={value}"
@@ -67,9 +68,11 @@ def listing(program: Compiled) -> list[str]:
     lines += [f"# Argument {i}: {a.name}, {describe(a)}" for i, a in enumerate(program.arguments)]
     lines += [f"# Made public: {' '.join(reason.split())}" for reason in program.reasons]
     lines += ["#", "# Operands that are not shown are 0.", ""]
-    for position, instruction in instructions(program.words):
+    listed = list(instructions(program.words))
+    width = max(8, *(len(instruction.opcode.name) for _, instruction in listed))
+    for position, instruction in listed:
         operands = " ".join(_operands(instruction, names))
-        lines.append(f"{position:4}  {instruction.opcode.name:8}  {operands}")
+        lines.append(f"{position:4}  {instruction.opcode.name:{width}}  {operands}")
     return lines
 
 

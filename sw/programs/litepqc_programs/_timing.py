@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import ceil, inf
 
-from litepqc._catalog.interface import GRANULE, Opcode
+from litepqc._catalog.engines import Shape
+from litepqc._catalog.interface import GRANULE, MASKED_ONLY, Opcode
 from litepqc_programs._graph import Op, Space
 
 _UNITS = {
@@ -19,8 +20,11 @@ _UNITS = {
     "decoder": "DECODE SAMPLE",
     "encoder": "ENCODE FEED",
     "lanes": "NTT MULTIPLY SCALE ADD ROUND TEST",
+    "gadgets": " ".join(opcode.name for opcode in MASKED_ONLY),
 }
-_PERMUTATION = 24
+_PORT_USERS = ("decoder", "encoder", "gadgets")  # They take cycles from the lanes.
+_MASKED_PERMUTATION = 225
+_GADGET_LATENCY = 48
 _ISSUE = 4  # cycles from one instruction to the next
 _SKIP = 8
 
@@ -36,28 +40,45 @@ class Cost:
     issue: int
 
 
-def cost(op: Op, lanes: int) -> Cost:
+def _keccak(op: Op, shape: Shape) -> tuple[int, int]:
+    """The cycles of a permutation, and those of a word beyond the one that every state takes."""
+    if op.opcode in MASKED_ONLY:
+        return _MASKED_PERMUTATION, 7
+    groups = 64 // shape.slices
+    return (24, 0) if groups == 1 else (25 * groups, groups)
+
+
+def cost(op: Op, shape: Shape) -> Cost:
     units = [unit for unit, opcodes in _UNITS.items() if op.opcode.name in opcodes.split()]
     spans = [*op.reads.values(), *op.writes.values()]
     bus = sum(9 + 1.1 * len(span) / 4 for span in spans if span.value.space is Space.ARGUMENT)
     o = Counter(op.operands)
-    rows = o["count"] * GRANULE // (2 * lanes)
-    cycles = ceil(_cycles(op, rows, bus))
+    rows = o["count"] * GRANULE // (2 * shape.lanes)
+    cycles = ceil(_cycles(op, shape, rows, bus))
+    uses = len({span for span in spans if span.value.space is Space.POLYS})
     # A sampler that knows its length, and BALL, still work when they have let go of the sponge.
     early = {Opcode.SAMPLE: 0 if o["reject"] else 15, Opcode.BALL: 66}.get(op.opcode, 0)
     return Cost(
         units=(*units, "bus") if bus else tuple(units),
         cycles=cycles,
-        sponge=op.hashes * (cycles + _PERMUTATION * o["finish"] - early),
-        stall=0 if "lanes" in units else rows / cycles,
+        sponge=op.hashes * (cycles + _keccak(op, shape)[0] * o["finish"] - early),
+        stall=0 if "lanes" in units else rows * (uses if "gadgets" in units else 1) / cycles,
         issue=_ISSUE + _SKIP * bool(op.guard),
     )
 
 
-def _cycles(op: Op, rows: int, bus: float) -> float:
+def _cycles(op: Op, shape: Shape, rows: int, bus: float) -> float:
     o = Counter(op.operands)
     n, rate = o["count"] * GRANULE, len(op.writes["sponge"]) if op.hashes else inf
+    permutation, slow_word = _keccak(op, shape)
+    slow_block = slow_word * rate / 8 if op.hashes else 0
     match op.opcode:
+        case Opcode.MASKED_ABSORB | Opcode.MASKED_SQUEEZE:
+            moved = n * o["bits"] // 8
+            latency = _GADGET_LATENCY if op.opcode is Opcode.MASKED_SQUEEZE else 12
+            return latency + 16 * o["start"] + max(n, moved) + moved // rate * permutation
+        case _ if op.opcode in MASKED_ONLY:
+            return _GADGET_LATENCY + n
         case Opcode.NTT:
             return 18 + rows * o["layers"]
         case Opcode.MULTIPLY:
@@ -66,14 +87,16 @@ def _cycles(op: Op, rows: int, bus: float) -> float:
             return 14 + 2 * rows
         case Opcode.DECODE | Opcode.SAMPLE:
             fields = n * (1 << o["bits"]) / o["bound"] if o["reject"] else n
-            squeezing = fields * o["stride"] / 8 // rate * (_PERMUTATION + 1)
-            return max(12 + max(fields / (4 if o["stride"] <= 16 else 2), squeezing), bus)
+            squeezing = fields * o["stride"] / 8 // rate * (permutation + 1 + slow_block)
+            at_once = 4 if o["stride"] <= 16 and shape.lanes >= 4 else 2
+            return max(12 + max(fields / at_once, squeezing), bus)
         case Opcode.ENCODE | Opcode.FEED:
-            return max(14 + n / 2 + op.hashes * o["bits"], bus)
+            return max(14 + max(n / 2, 6 * rows * (shape.lanes < 4)) + op.hashes * o["bits"], bus)
         case Opcode.ABSORB if o["length"] <= 64:
             return 10
         case Opcode.ABSORB | Opcode.SQUEEZE:
-            return 10 + max(bus, o["length"] / 8 + o["length"] // rate * (_PERMUTATION + 8))
+            blocks = o["length"] // rate
+            return 10 + max(bus, o["length"] / 8 + blocks * (permutation + 8 + slow_block))
         case Opcode.BALL:
             return 120 + 2 * o["weight"]
         case Opcode.PACK | Opcode.UNPACK:
@@ -85,7 +108,8 @@ class Clock:
     """The engine, as instructions start on it in order."""
 
     def __init__(self) -> None:
-        self.next_issue = self.end = self.sponge_free = 0
+        self.next_issue = self.end = 0
+        self.sponge_free = {False: 0, True: 0}  # the plain one, and the masked one
         self.free = dict.fromkeys([*_UNITS, "bus"], 0)
         self.stalls: dict[str, float] = {}
 
@@ -97,14 +121,15 @@ class Clock:
         start = self.issue_time(cost, operands_ready)
         self.next_issue = start + cost.issue
         if cost.sponge:  # It starts without the state, and waits for its turn there.
-            start = max(start, self.sponge_free)
-            self.sponge_free = start + cost.sponge
+            masked = "gadgets" in cost.units
+            start = max(start, self.sponge_free[masked])
+            self.sponge_free[masked] = start + cost.sponge
         end = start + cost.cycles
         if "lanes" in cost.units:
             shared = ((min(end, self.free[unit]) - start) * s for unit, s in self.stalls.items())
             end += round(sum(max(0, cycles) for cycles in shared))
         elif cost.stall:
-            self.stalls["decoder" if "decoder" in cost.units else "encoder"] = cost.stall
+            self.stalls |= {unit: cost.stall for unit in _PORT_USERS if unit in cost.units}
             self.free["lanes"] += round(max(0, min(end, self.free["lanes"]) - start) * cost.stall)
         self.free.update(dict.fromkeys(cost.units, end))
         self.end = max(self.end, end)

@@ -7,32 +7,38 @@ from litepqc._catalog.interface import GRANULE, Opcode, Result
 from litepqc_programs._bytes import declare
 from litepqc_programs._errors import CompileError, require
 from litepqc_programs._graph import TRACED, Argument, Graph, Op, Program, Space, Value
+from litepqc_programs._masking import mask
 from litepqc_programs._ring import R, built_in_position
 
 TWIDDLES = "twiddles"  # the last argument of a program whose ring is not built in
 
 
 def trace(program: Program) -> Graph:
-    graph = Graph(program.ring)
+    graph = Graph(program.ring, masked=program.keys is not None)
     token = TRACED.set(graph)
     try:
         if built_in_position(graph.ring) is None:
             graph.table = Value(Space.TABLE, len(graph.ring.table), secret=False)
         program.function()
         graph.add(Opcode.STOP, {}, {}, result=Result.DONE)
+        for value, argument in graph.arguments.items():
+            require(value.writers or not argument.output, f"{argument.name} is never written")
+        if program.keys is not None:
+            mask(graph, program.keys)
         if graph.table and any("table" in op.reads for op in graph.ops):
             _load_table(graph, graph.table)
     finally:
         TRACED.reset(token)
 
-    for value, argument in graph.arguments.items():
-        require(value.writers or not argument.output, f"{argument.name} is never written")
     retries = any(op.opcode is Opcode.RETRY for op in graph.ops)
     require(graph.loop is None or retries, "attempts() needs a retry_if()")
     live = closure(op for op in graph.ops if op.has_effect)
     _keep_only(graph, live)
     for op in graph.ops:
         op.varies = "counted" in op.operands or any(source.varies for source in op.needs)
+    for op in graph.ops:  # Each attempt draws masks of its own.
+        for source in op.needs:
+            source.varies |= op.varies and source.opcode is Opcode.RANDOM
     for position, op in enumerate(graph.ops):
         retried = op.opcode is Opcode.SELECT and any(check.varies for check in op.checks)
         if retried and any(later.opcode is Opcode.RETRY for later in graph.ops[position:]):
@@ -73,7 +79,7 @@ def fuse(graph: Graph) -> None:
     factors = {op.reads["b"].value for op in graph.ops if "b1" in op.reads}
     signs, fused = {R % graph.ring.q: 0, -R % graph.ring.q: 1}, set()
     for op in graph.ops:
-        if op.opcode is not Opcode.ADD or op.operands["factor"] not in signs:
+        if op.opcode is not Opcode.ADD or op.operands["factor"] not in signs or "once" in op.operands:
             continue
         a, b = op.reads["a"], op.reads["b"]
         [product], [addend] = a.value.writers, b.value.writers

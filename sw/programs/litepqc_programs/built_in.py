@@ -1,8 +1,17 @@
-"""The programs in the engine's ROM. A program's number is its position here."""
+"""The programs in the engine's ROM, by their numbers."""
 
-from litepqc_programs import ml_dsa, ml_kem
+from litepqc._catalog.interface import MASKED
+from litepqc_programs import masked, masked_keys, ml_dsa, ml_kem
 
-PROGRAMS = [
-    *(program for parameters in ml_kem.SETS for program in parameters.programs()),
-    *(program for parameters in ml_dsa.SETS for program in parameters.programs()),
+_KEYS = [
+    *((s, {"dk": masked_keys.ml_kem(s)}) for s in ml_kem.SETS),
+    *((s, {"sk": masked_keys.ml_dsa(s)}) for s in ml_dsa.SETS),
 ]
+_PLAIN = [(program, keys) for parameters, keys in _KEYS for program in parameters.programs()]
+
+PROGRAMS = {number: program for number, (program, _) in enumerate(_PLAIN)}
+MASKED_PROGRAMS = {
+    MASKED + number: masked(program, keys)
+    for number, (program, keys) in enumerate(_PLAIN)
+    if not program.name.endswith("verify")  # which has no secret
+}

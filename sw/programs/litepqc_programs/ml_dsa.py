@@ -153,8 +153,9 @@ class MlDsa:
         a_hat = self.expand_a(rho)  # 3
         s1, s2 = self.expand_s(rho_prime)  # 4
         t = inverse_ntt(a_hat @ ntt(s1)) + s2  # 5
+        t = declassify(t, "t1 is part of the public key, and t0 need not be secret (section 6.1)")
         t1, t0 = power2round(t)  # 6
-        pk = rho + encode(declassify(t1, "t1 is part of the public key"), 10)  # 8
+        pk = rho + encode(t1, 10)  # 8
         pk_out.write(pk)
         tr = H(pk, 64)  # 9
         s = encode(vector([s1, s2]), self.s_bits, minuend=self.eta)
@@ -176,9 +177,10 @@ class MlDsa:
         stop_if(declassify(bad_s1 | bad_s2 | wiped, "the result says so anyway"), Result.SECRET_KEY)
         s1_hat = ntt(s1)  # 2
         s2_hat = ntt(s2)  # 3
+        t0_bytes = declassify(t0_bytes, "t0 need not be secret")
         t0_hat = ntt(decode(t0_bytes, D, minuend=1 << D - 1))  # 4
         a_hat = self.expand_a(declassify(rho, "rho is part of the public key"))  # 5
-        mu = given_mu.otherwise(H(tr + message, 64))  # 6
+        mu = given_mu.otherwise(H(declassify(tr, "tr is a hash of the public key") + message, 64))  # 6
         seed = H(key + rnd + mu, 64)  # 7
         with attempts(step=self.ell, limit=MOST_ATTEMPTS, otherwise=Result.SECRET_KEY) as attempt:
             masks = (H.stream(seed + attempt.counter(r)) for r in range(self.ell))
@@ -196,10 +198,11 @@ class MlDsa:
                 norm_reaches(z, self.gamma1 - self.beta),
             ):
                 attempt.retry_if(declassify(large, "its chance does not depend on s1 or s2"))
+            r = declassify(r, "once both tests have passed, w - c s2 is A z - c t, with z public")
             ct0 = inverse_ntt(c_hat * t0_hat)  # 25
             large = norm_reaches(ct0, self.gamma2)
             h, too_many = pack_hints(self.make_hint(ct0, r), self.omega)  # 26, the other way round
-            attempt.retry_if(declassify(large | too_many, "t0 need not be secret"))  # 28
+            attempt.retry_if(large | too_many)  # 28
         signature = c_tilde + encode(z, self.z_bits, minuend=self.gamma1) + h  # 33
         signature_out.write(declassify(signature, "the attempt has passed every test"))
 

@@ -149,7 +149,7 @@ class MlKem:
         c = self.pke_encrypt(t_hat, ek[-32:], m, r)  # 2
         c_out.write(declassify(c, "the ciphertext is sent"))
         stop_if(unreduced, Result.PUBLIC_KEY)
-        key_out.write(key)  # 3
+        key_out.write(declassify(key, "the caller gets the shared secret"))  # 3
 
     def decaps(self) -> None:
         """Algorithm 18, with the hash check of section 7.3."""
@@ -168,7 +168,7 @@ class MlKem:
         key = select(differs(c_again, c), rejection, key)  # 9-11
         wiped = declassify(blank(dk_pke[:32], z), "the result says so anyway")
         stop_if(wrong_hash | wiped, Result.SECRET_KEY)
-        key_out.write(key)  # 12
+        key_out.write(declassify(key, "the caller gets the shared secret"))  # 12
 
     def programs(self) -> list[Program]:
         operations = self.keygen, self.encaps, self.decaps

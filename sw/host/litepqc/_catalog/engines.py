@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from litepqc._base.errors import LitePQCError
+from litepqc._catalog.interface import MASKED
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Shape:
     twiddles: int = 4096
     programs: int = (1 << 18) - 1
     program_words: int = 1024
+    slices: int = 64
+    shares: int = 1
 
     def parameters(self) -> dict[str, int]:
         """Under their names in the RTL."""
@@ -33,6 +36,7 @@ class Shape:
     def with_programs(self, names: Iterable[str]) -> "Shape":
         """With only these programs. An algorithm's name stands for all of its three."""
         listed = json.loads(Path(__file__).with_name("programs.json").read_text())
+        listed = {n: p for n, p in listed.items() if p["number"] < MASKED * self.shares}
         bits = 0
         for name in names:
             meant = [one for one in listed if name.lower() in (one.lower(), one.split()[0].lower())]
@@ -46,7 +50,7 @@ class Shape:
                 for parameter in ("width", "coefficients"):
                     if (least := listed[one][parameter]) > getattr(self, parameter):
                         raise LitePQCError(f"{one} needs {parameter} of at least {least}.")
-                bits |= 1 << listed[one]["number"]
+                bits |= 1 << listed[one]["number"] % MASKED
         return replace(self, programs=bits)
 
     def __str__(self) -> str:
@@ -54,6 +58,7 @@ class Shape:
 
 
 DEFAULT = "fast"
+PROTECTED = Shape(lanes=2, twiddles=2048, slices=16, shares=2)
 ENGINES: dict[str, Shape | None] = {"small": None, "fast": Shape(), "protected": None}
 """None stands for a name that is reserved for an engine which does not exist yet."""
 

@@ -10,6 +10,7 @@ ARGUMENTS = 0x8
 SCRATCH_BYTES = 0x400
 SCRATCH = 0x80000000
 ARGUMENT_SHIFT = 0x1C
+MASKED = 0x20
 LOADED = 0xFF
 OPCODE_BITS = 6
 
@@ -58,6 +59,15 @@ class Opcode(IntEnum):
     PACK = 34
     UNPACK = 35
     BALL = 36
+    MASKED_ABSORB = 38
+    MASKED_SQUEEZE = 39
+    MASKED_XOR = 40
+    MASKED_AND = 41
+    MASKED_ADD = 42
+    MASKED_TEST = 43
+    MASKED_SIFT = 44
+    VERDICT = 45
+    RANDOM = 46
     RUN = 48
     STOP = 49
     RETRY = 50
@@ -75,6 +85,7 @@ class Error(IntEnum):
     REGISTER = 7
     PROGRAM = 8
     ARGUMENT = 9
+    UNSEEDED = 10
 
 
 class Result(IntEnum):
@@ -89,6 +100,7 @@ class Result(IntEnum):
 FIELDS: dict[Register, dict[str, tuple[int, int]]] = {
     Register.CAPABILITY: {
         "lanes": (0, 4),
+        "masked": (4, 1),
         "width": (8, 6),
         "coefficients": (16, 5),
         "twiddles": (24, 4),
@@ -162,6 +174,7 @@ OPERANDS: dict[Opcode, dict[str, tuple[int, int]]] = {
         "to_table": (13, 1),
         "flag": (14, 2),
         "bits": (17, 6),
+        "share": (23, 2),
         "stride": (25, 6),
         "d": (32, 10),
         "count": (53, 11),
@@ -181,6 +194,7 @@ OPERANDS: dict[Opcode, dict[str, tuple[int, int]]] = {
         "to_table": (13, 1),
         "flag": (14, 2),
         "bits": (17, 6),
+        "share": (23, 2),
         "stride": (25, 6),
         "d": (32, 10),
         "count": (53, 11),
@@ -194,6 +208,7 @@ OPERANDS: dict[Opcode, dict[str, tuple[int, int]]] = {
         "compare": (8, 1),
         "flag": (14, 2),
         "bits": (17, 6),
+        "share": (23, 2),
         "a": (42, 10),
         "count": (53, 11),
         "address": (64, 32),
@@ -230,6 +245,7 @@ OPERANDS: dict[Opcode, dict[str, tuple[int, int]]] = {
         "b": (52, 10),
     },
     Opcode.SCALE: {
+        "once": (12, 1),
         "count": (21, 11),
         "d": (32, 10),
         "a": (42, 10),
@@ -238,6 +254,7 @@ OPERANDS: dict[Opcode, dict[str, tuple[int, int]]] = {
     },
     Opcode.ADD: {
         "subtract": (7, 1),
+        "once": (12, 1),
         "count": (21, 11),
         "d": (32, 10),
         "a": (42, 10),
@@ -246,6 +263,7 @@ OPERANDS: dict[Opcode, dict[str, tuple[int, int]]] = {
     },
     Opcode.ROUND: {
         "shift": (6, 6),
+        "once": (12, 1),
         "count": (21, 11),
         "d": (32, 10),
         "a": (42, 10),
@@ -293,6 +311,110 @@ OPERANDS: dict[Opcode, dict[str, tuple[int, int]]] = {
         "address": (32, 32),
         "length": (64, 32),
     },
+    Opcode.MASKED_ABSORB: {
+        "start": (6, 1),
+        "finish": (7, 1),
+        "tail_bytes": (8, 3),
+        "rate": (11, 5),
+        "half_a": (16, 1),
+        "counted": (17, 1),
+        "suffix": (18, 8),
+        "bits": (32, 6),
+        "a": (42, 10),
+        "count": (53, 11),
+        "shift_a": (64, 5),
+        "tail": (96, 32),
+    },
+    Opcode.MASKED_SQUEEZE: {
+        "bits": (6, 6),
+        "count": (21, 11),
+        "d": (32, 10),
+        "joined": (62, 2),
+    },
+    Opcode.MASKED_XOR: {
+        "half_a": (6, 1),
+        "half_b": (7, 1),
+        "constant": (8, 1),
+        "invert": (9, 1),
+        "shift_a": (10, 5),
+        "shift_b": (15, 5),
+        "count": (21, 11),
+        "d": (32, 10),
+        "a": (42, 10),
+        "b": (52, 10),
+        "joined": (62, 2),
+        "mask_a": (64, 32),
+        "mask_b": (96, 32),
+    },
+    Opcode.MASKED_AND: {
+        "half_a": (6, 1),
+        "half_b": (7, 1),
+        "constant": (8, 1),
+        "invert": (9, 1),
+        "shift_a": (10, 5),
+        "shift_b": (15, 5),
+        "count": (21, 11),
+        "d": (32, 10),
+        "a": (42, 10),
+        "b": (52, 10),
+        "joined": (62, 2),
+        "mask_a": (64, 32),
+        "mask_b": (96, 32),
+    },
+    Opcode.MASKED_ADD: {
+        "half_a": (6, 1),
+        "half_b": (7, 1),
+        "constant": (8, 1),
+        "invert": (9, 1),
+        "shift_a": (10, 5),
+        "shift_b": (15, 5),
+        "count": (21, 11),
+        "d": (32, 10),
+        "a": (42, 10),
+        "b": (52, 10),
+        "joined": (62, 2),
+        "mask_a": (64, 32),
+        "mask_b": (96, 32),
+    },
+    Opcode.MASKED_TEST: {
+        "half_a": (6, 1),
+        "half_b": (7, 1),
+        "constant": (8, 1),
+        "invert": (9, 1),
+        "shift_a": (10, 5),
+        "shift_b": (15, 5),
+        "count": (21, 11),
+        "a": (42, 10),
+        "b": (52, 10),
+        "mask_a": (64, 32),
+        "mask_b": (96, 32),
+    },
+    Opcode.MASKED_SIFT: {
+        "half_a": (6, 1),
+        "half_b": (7, 1),
+        "constant": (8, 1),
+        "invert": (9, 1),
+        "shift_a": (10, 5),
+        "shift_b": (15, 5),
+        "count": (21, 11),
+        "d": (32, 10),
+        "a": (42, 10),
+        "b": (52, 10),
+        "mask_a": (64, 32),
+        "mask_b": (96, 32),
+    },
+    Opcode.VERDICT: {
+        "count": (21, 11),
+        "d": (32, 10),
+        "joined": (62, 2),
+        "mask_a": (64, 32),
+    },
+    Opcode.RANDOM: {
+        "both": (6, 1),
+        "count": (21, 11),
+        "d": (32, 10),
+        "range": (64, 32),
+    },
     Opcode.RUN: {
         "number": (8, 8),
     },
@@ -337,6 +459,15 @@ WORDS = {
     Opcode.PACK: 3,
     Opcode.UNPACK: 3,
     Opcode.BALL: 3,
+    Opcode.MASKED_ABSORB: 4,
+    Opcode.MASKED_SQUEEZE: 2,
+    Opcode.MASKED_XOR: 4,
+    Opcode.MASKED_AND: 4,
+    Opcode.MASKED_ADD: 4,
+    Opcode.MASKED_TEST: 4,
+    Opcode.MASKED_SIFT: 4,
+    Opcode.VERDICT: 3,
+    Opcode.RANDOM: 3,
     Opcode.RUN: 1,
     Opcode.STOP: 1,
     Opcode.RETRY: 2,
@@ -353,4 +484,15 @@ PROGRAM_ONLY = {
 }
 QUEUE_ONLY = {
     Opcode.RUN,
+}
+MASKED_ONLY = {
+    Opcode.MASKED_ABSORB,
+    Opcode.MASKED_SQUEEZE,
+    Opcode.MASKED_XOR,
+    Opcode.MASKED_AND,
+    Opcode.MASKED_ADD,
+    Opcode.MASKED_TEST,
+    Opcode.MASKED_SIFT,
+    Opcode.VERDICT,
+    Opcode.RANDOM,
 }
