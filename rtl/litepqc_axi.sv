@@ -12,6 +12,8 @@ module litepqc_axi
     parameter int          Twiddles     = 4096,
     parameter logic [31:0] Programs     = '1,
     parameter int          ProgramWords = 1024,
+    parameter int          Slices       = 64,
+    parameter int          Shares       = 1,
 
     parameter int          BurstWords   = 256,      // the longest burst: a power of two, 2 to 256
     parameter logic [ 3:0] AxCache      = 4'b0010,  // normal memory, neither cached nor buffered
@@ -134,7 +136,9 @@ module litepqc_axi
       .Coefficients(Coefficients),
       .Twiddles    (Twiddles),
       .Programs    (Programs),
-      .ProgramWords(ProgramWords)
+      .ProgramWords(ProgramWords),
+      .Slices      (Slices),
+      .Shares      (Shares)
   ) u_core (
       .clk_i           (aclk),
       .rst_i           (!aresetn),

@@ -530,7 +530,8 @@ package litepqc_interface_pkg;
   endfunction
 
   // Whether an instruction exists, may stand where it does, and has no stray bit.
-  function automatic logic well_formed(instruction_t words, logic in_program, logic masked);
+  function automatic logic well_formed(
+      instruction_t words, logic in_program, logic masked);
     case (words[0][5:0])
       OpRing: return (words & instruction_t'(96'hffffffc0)) == 0;
       OpWipe: return (words & instruction_t'(32'hffffffc0)) == 0;

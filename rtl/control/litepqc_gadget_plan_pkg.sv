@@ -37,10 +37,10 @@ package litepqc_gadget_plan_pkg;
   endfunction
 
   function automatic gadget_plan_t gadget_plan(logic [5:0] opcode, masked_operands_t op);
-    gadget_plan_t plan = '{writes: 1'b1, allowed: 1'b1, default: '0};
+    gadget_plan_t plan = '0;
     gadget_job_t job = '0;
     masked_xor_operands_t o = '0;
-    job.work.mask_a = '1;
+    {plan.writes, plan.allowed, job.work.mask_a} = '1;
     case (opcode)
       OpMaskedXor: job = two_operands(GadgetXor, op.as_masked_xor);
       OpMaskedAnd: job = two_operands(GadgetAnd, op.as_masked_and);

@@ -74,7 +74,7 @@ module litepqc_slices
     assign stored[i] = parts_q[{step_i.read_page, low_group}] & Low |
         parts_q[{step_i.read_page, high_group}] & ~Low;
     assign fixed = stored[i] ^ part_t'(wrapped_q[(X+1)%5] && low_group == 0);
-    assign chi_o[Y+5*((2*X+3*Y)%5)] = fixed << Rest | fixed >> (Slices - Rest);
+    assign chi_o[Y+5*((2*X+3*Y)%5)] = part_t'({2{fixed}} >> (Slices - Rest));
 
     always_ff @(posedge clk_i) begin
       if (step_i.write && (step_i.every_lane || step_i.lane == i)) begin

@@ -99,7 +99,9 @@ class SharedDatapath(Datapath):
         assert self.masks
         return self.masks
 
-    def _value(self, c: SimpleNamespace, granule: int, d: slice, shares: Iterable[int]) -> list[int]:
+    def _value(
+        self, c: SimpleNamespace, granule: int, d: slice, shares: Iterable[int]
+    ) -> list[int]:
         """The XOR of these shares of a source."""
         self._source(granule, c.count * GRANULE, d)
         span, total = self._span(granule, c.count * GRANULE), [0] * c.count * GRANULE
@@ -178,4 +180,6 @@ class SharedDatapath(Datapath):
     def _masked_squeeze(self, c: SimpleNamespace) -> None:
         require(1 <= c.bits <= 24, Error.OPERAND)
         d = self._destination(c)
-        self._put(c, d, cut_fields(self._started().squeeze(c.count * GRANULE * c.bits // 8), c.bits))
+        self._put(
+            c, d, cut_fields(self._started().squeeze(c.count * GRANULE * c.bits // 8), c.bits)
+        )

@@ -12,7 +12,6 @@ from litepqc._base.errors import LitePQCError
 from litepqc._build import programs
 from litepqc._catalog import engines
 from litepqc_soc import _boards, _core, _ecp5
-from litepqc_soc._soc import CLOCK_HZ
 
 NAME = "litepqc_soc"
 
@@ -49,15 +48,14 @@ def main(board_name: str, engine: str, seed: int, lanes: int | None) -> None:
     """
     logging.disable(logging.INFO)
     try:
-        board = _boards.board_named(board_name)
+        board = _boards.board_named(board_name, engine)
         folder = folder_of(board_name, engine)
         _ecp5.discard_results(folder, NAME)
-        board = replace(board, size=replace(board.size, engine=engine))
         if lanes is not None:
-            board = replace(board, size=replace(board.size, lanes=lanes))
-        soc = board_soc(board)
+            board = replace(board, sizes=(replace(board.size, lanes=lanes),))
+        soc, clock_mhz = board_soc(board), board.size.clock_hz / 1e6
         report = _ecp5.build(
-            soc.platform, soc, folder, NAME, CLOCK_HZ / 1e6, seed, **board.size.numbers()
+            soc.platform, soc, folder, NAME, clock_mhz, seed, **board.size.numbers()
         )
     except LitePQCError as error:
         raise click.ClickException(str(error)) from error

@@ -1,7 +1,7 @@
 """The boards that our SoC is built for."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 
 from litex.build.generic_platform import GenericPlatform, IOStandard, Pins
@@ -12,8 +12,16 @@ from migen import ClockDomain
 from migen.genlib.resetsync import AsyncResetSynchronizer
 
 from litepqc._base.errors import LitePQCError
+from litepqc._catalog import engines
 from litepqc_soc._entropy import SAMPLE_CYCLES, Rings
-from litepqc_soc._soc import CLOCK_HZ, BaseSoC, Size
+from litepqc_soc._soc import BaseSoC, Size
+
+# The protected engine has two polynomial memories, which leave fewer block RAMs for main RAM.
+_ON_AN_85F = (
+    Size(),
+    Size(engine="small"),
+    Size(engine="protected", ram_bytes=160 * 1024, clock_hz=40_000_000),
+)
 
 
 @dataclass(frozen=True)
@@ -27,8 +35,13 @@ class Board:
     """Active low if its name ends in _n."""
     high_pins: tuple[str, ...] = ()
     """Balls of the package to drive to 3.3 V."""
-    size: Size = field(default_factory=Size)
+    sizes: tuple[Size, ...] = _ON_AN_85F
+    """One for each engine that fits. The first is the one that is built."""
     baud_rate: int = 1_000_000
+
+    @property
+    def size(self) -> Size:
+        return self.sizes[0]
 
 
 BOARDS = {
@@ -44,7 +57,10 @@ BOARDS = {
         partial(lambdaconcept_ecpix5.Platform, device="45F"),
         loader_name="ecpix5",
         reset_pin="rst_n",
-        size=Size(lanes=1, coefficients=8192, twiddles=1024, ram_bytes=128 * 1024),
+        sizes=(
+            Size(lanes=1, coefficients=8192, twiddles=1024, ram_bytes=128 * 1024),
+            Size(engine="small", ram_bytes=128 * 1024),
+        ),
     ),
     "ecpix5-85f": Board(
         partial(lambdaconcept_ecpix5.Platform, device="85F"),
@@ -63,21 +79,26 @@ _SMALL_MEMORIES_IN_LUTS = [
 ]
 
 
-def board_named(name: str) -> Board:
-    if board := BOARDS.get(name.lower()):
-        return board
-    raise LitePQCError(f"There is no board {name!r}. The boards are: {', '.join(BOARDS)}.")
+def board_named(name: str, engine: str = engines.DEFAULT) -> Board:
+    """The board, with the size that it has for this engine."""
+    engines.shape_of(engine)
+    if not (board := BOARDS.get(name.lower())):
+        raise LitePQCError(f"There is no board {name!r}. The boards are: {', '.join(BOARDS)}.")
+    if sizes := tuple(size for size in board.sizes if size.engine == engine.lower()):
+        return replace(board, sizes=sizes)
+    fitting = " or ".join(f"ENGINE={size.engine}" for size in board.sizes)
+    raise LitePQCError(f"The engine {engine!r} does not fit the board {name!r}. Use {fitting}.")
 
 
 class BoardSoC(BaseSoC):
     """The SoC with a PLL, a real UART, ring oscillators, the SPI flash and a boot ROM."""
 
     def __init__(self, board: Board, rom: Sequence[int]) -> None:
-        platform = board.platform()
-        phy = RS232PHY(platform.request("serial"), CLOCK_HZ, board.baud_rate)
+        platform, clock_hz = board.platform(), board.size.clock_hz
+        phy = RS232PHY(platform.request("serial"), clock_hz, board.baud_rate)
         super().__init__(platform, phy, board.size, SAMPLE_CYCLES, rom)
         platform.toolchain._yosys_cmds += _SMALL_MEMORIES_IN_LUTS
-        self.supervisor.add_timer(CLOCK_HZ)
+        self.supervisor.add_timer(clock_hz)
         self.comb += self.supervisor.ram_bytes.status.eq(board.size.ram_bytes)
         self.flash.connect(platform.request("spiflash"))
         self.rings = Rings(self.entropy.enable.storage)
@@ -89,7 +110,7 @@ class BoardSoC(BaseSoC):
         self.comb += self.pll.reset.eq(~button if board.reset_pin.endswith("_n") else button)
         crystal_hz = 1e9 / platform.default_clk_period
         self.pll.register_clkin(platform.request(platform.default_clk_name), crystal_hz)
-        self.pll.create_clkout(self.cd_sys, CLOCK_HZ, margin=0, with_reset=False)
+        self.pll.create_clkout(self.cd_sys, clock_hz, margin=0, with_reset=False)
         self.specials += AsyncResetSynchronizer(self.cd_sys, ~self.pll.locked | self.restart.reset)
         for number, ball in enumerate(board.high_pins):
             platform.add_extension([("high", number, Pins(ball), IOStandard("LVCMOS33"))])

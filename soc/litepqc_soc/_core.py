@@ -124,6 +124,8 @@ def _shape(engine: str, programs: str | Iterable[str] | None, **sizes: int | Non
     for name, allowed in _ALLOWED.items():
         if (value := getattr(shape, name)) not in allowed:
             raise ValueError(f"{name} must be one of {allowed}, not {value!r}")
+    if shape.shares == 2 and (shape.width < 32 or shape.lanes < 2):
+        raise ValueError(f"the engine {engine!r} needs a width of 32, and at least 2 lanes")
     if programs is None:
         return shape
     return shape.with_programs([programs] if isinstance(programs, str) else programs)
@@ -170,8 +172,8 @@ def add_litepqc(
             "build with with_ctrl=True, or with bus_timeout=None"
         )
     parameters = shape.parameters()
-    # These two are named only where they differ from the RTL's defaults.
-    for name in ("Programs", "ProgramWords"):
+    # These are named only where they differ from the RTL's defaults.
+    for name in ("Programs", "ProgramWords", "Slices", "Shares"):
         if parameters[name] == engines.Shape().parameters()[name]:
             del parameters[name]
     if isinstance(soc.platform.toolchain, YosysNextPNRToolchain):

@@ -39,7 +39,7 @@ def commands(
     action: str, board_name: str, firmware: str, engine: str, cable: str | None
 ) -> list[list[str]]:
     """openFPGALoader's arguments for each step. All is built and checked before any is taken."""
-    board = _boards.board_named(board_name)
+    board = _boards.board_named(board_name, engine)
     bitstream = folder_of(board_name, engine) / f"{NAME}.bit"
     if not bitstream.exists():
         chosen = f"BOARD={board_name}" + f" ENGINE={engine}" * (engine != engines.DEFAULT)

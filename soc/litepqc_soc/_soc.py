@@ -39,13 +39,14 @@ class Size:
     twiddles: int | None = None
     ram_bytes: int = 256 * 1024
     engine: str = engines.DEFAULT
+    clock_hz: int = CLOCK_HZ
 
     def numbers(self) -> dict[str, int]:
         shape = engines.shape_of(self.engine)
         return {
             name: getattr(shape, name) if value is None else value
             for name, value in vars(self).items()
-            if name != "engine"
+            if name not in ("engine", "clock_hz")
         }
 
 
@@ -72,7 +73,7 @@ class BaseSoC(SoCCore):
     ) -> None:
         super().__init__(
             platform,
-            CLOCK_HZ,
+            size.clock_hz,
             cpu_type="vexriscv",
             cpu_variant="full",
             bus_interconnect="shared",

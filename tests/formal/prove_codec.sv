@@ -30,7 +30,7 @@ module prove_codec
                 covers(decoded(decoder_q), 32'(dut.u_core.u_datapath.store_row) * 2 * Lanes));
       end
       if (dut.u_core.u_datapath.fetch) the_encoder_stays_in_its_source : assert (covers(source_q, fetched));
-      if (granted_q) the_encoder_gets_its_row : assert (dut.u_core.u_datapath.u_ntt_core.issued.read_row == row_q);
+      if (granted_q) the_encoder_gets_its_row : assert (dut.u_core.u_datapath.gen_plain.u_ntt_core.issued.read_row == row_q);
 
       if (dut.u_core.busy.decoder) begin
         lemma_job : assert (dut.u_core.u_datapath.u_decoder.job_q == decoder_q && fits(decoded(decoder_q), 32768));

@@ -32,18 +32,18 @@ module prove_lanes
   logic [4:0] passes, stride, top, remaining;
   index_t row;
 
-  assign job = dut.u_core.u_datapath.u_ntt_core.job_q;
-  assign state = lanes_state_e'(dut.u_core.u_datapath.u_ntt_core.u_stepper.state_q);
-  assign issued = dut.u_core.u_datapath.u_ntt_core.issued;
-  assign steps = {dut.u_core.u_datapath.u_ntt_core.result_q, issued.stride, issued.write, issued.write_row};
+  assign job = dut.u_core.u_datapath.gen_plain.u_ntt_core.job_q;
+  assign state = lanes_state_e'(dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.state_q);
+  assign issued = dut.u_core.u_datapath.gen_plain.u_ntt_core.issued;
+  assign steps = {dut.u_core.u_datapath.gen_plain.u_ntt_core.result_q, issued.stride, issued.write, issued.write_row};
   assign transform = job.walk.transform;
   assign two_passes = job.walk.pairs;
-  assign first_pass = dut.u_core.u_datapath.u_ntt_core.u_stepper.first_pass_q;
-  assign passes = 5'(dut.u_core.u_datapath.u_ntt_core.u_stepper.passes_q);
-  assign stride = 5'(dut.u_core.u_datapath.u_ntt_core.u_stepper.stride_q);
-  assign top = 5'(dut.u_core.u_datapath.u_ntt_core.u_stepper.top_stride);
-  assign remaining = dut.u_core.u_datapath.u_ntt_core.u_stepper.wait_q;
-  assign row = dut.u_core.u_datapath.u_ntt_core.u_stepper.row_q;
+  assign first_pass = dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.first_pass_q;
+  assign passes = 5'(dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.passes_q);
+  assign stride = 5'(dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.stride_q);
+  assign top = 5'(dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.top_stride);
+  assign remaining = dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.wait_q;
+  assign row = dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.row_q;
   assign in_destination = covers(destination(job), 32'(watched_q) * 2 * Lanes);
 
   always_ff @(posedge clk_i) begin
@@ -74,16 +74,16 @@ module prove_lanes
 
   logic reads_q;
   always_ff @(posedge clk_i) begin
-    reads_q <= dut.u_core.u_datapath.u_ntt_core.u_stepper.working && !dut.u_core.u_datapath.store && !dut.u_core.zeroize;
+    reads_q <= dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.working && !dut.u_core.u_datapath.store && !dut.u_core.zeroize;
   end
 
   always_comb begin
     if (on) begin
-      if (dut.u_core.u_datapath.u_ntt_core.u_memory.write_q && !dut.u_core.u_datapath.u_ntt_core.u_memory.swept_q &&
-          !dut.u_core.u_datapath.u_ntt_core.u_memory.sweeping_q) begin
+      if (dut.u_core.u_datapath.gen_plain.u_ntt_core.u_memory.write_q && !dut.u_core.u_datapath.gen_plain.u_ntt_core.u_memory.swept_q &&
+          !dut.u_core.u_datapath.gen_plain.u_ntt_core.u_memory.sweeping_q) begin
         writes_stay_in_the_destination :
-        assert (may_write_q || (dut.u_core.u_datapath.u_ntt_core.u_memory.write_address_q[0] != watched_q &&
-                                dut.u_core.u_datapath.u_ntt_core.u_memory.write_address_q[1] != watched_q));
+        assert (may_write_q || (dut.u_core.u_datapath.gen_plain.u_ntt_core.u_memory.write_address_q[0] != watched_q &&
+                                dut.u_core.u_datapath.gen_plain.u_ntt_core.u_memory.write_address_q[1] != watched_q));
       end
       if (reads_q && issued.read) begin
         reads_stay_in_the_operands : assert (may_read(issued.read_row, issued.stride));
@@ -95,13 +95,13 @@ module prove_lanes
         lemma_job :
         assert (job == started_q && legal(job, Coefficients));
       end
-      if (state inside {Run, Gap, Drain}) lemma_mode : assert (dut.u_core.u_datapath.u_ntt_core.transform_q == transform);
+      if (state inside {Run, Gap, Drain}) lemma_mode : assert (dut.u_core.u_datapath.gen_plain.u_ntt_core.transform_q == transform);
       lemma_decoder : assert (!dut.u_core.busy.decoder || u_codec.decoder_q.to_table || fits(decoded(u_codec.decoder_q), Coefficients));
       if (state inside {Run, Gap}) begin
         lemma_row :
         assert (32'(row) * Lanes < 32'(job.walk.count) * Granule &&
                 (row & row_distance(stride_t'(stride), Lanes)) == 0);
-        lemma_operand : assert (dut.u_core.u_datapath.u_ntt_core.u_stepper.operand_q <= (transform ? OperandU : OperandW));
+        lemma_operand : assert (dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.operand_q <= (transform ? OperandU : OperandW));
         if (transform) begin
           lemma_layer :
           assert (passes != 0 && passes <= 5'(job.walk.layers) && stride ==

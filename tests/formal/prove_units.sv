@@ -13,7 +13,7 @@ module prove_units
     working = dut.u_core.busy;
     working.lanes &= !dut.u_core.u_datapath.lanes_wiping;
   end
-  assign flushing = 3'(dut.u_core.u_datapath.u_ntt_core.u_stepper.state_q) == Flush;
+  assign flushing = 3'(dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.state_q) == Flush;
 
   always_ff @(posedge clk_i) begin
     cleared_q  <= dut.u_core.wipe || dut.u_core.zeroize;
@@ -35,7 +35,7 @@ module prove_units
       lemma_wiping : assert (dut.u_core.wiping || !dut.u_core.u_datapath.lanes_wiping);
       lemma_flush :
       assert ((!dut.u_core.busy.lanes || flushing == dut.u_core.u_datapath.lanes_wiping) &&
-              (flushing || !(dut.u_core.u_datapath.u_ntt_core.memory_wiping || dut.u_core.u_datapath.u_ntt_core.table_wiping)));
+              (flushing || !(dut.u_core.u_datapath.gen_plain.u_ntt_core.memory_wiping || dut.u_core.u_datapath.gen_plain.u_ntt_core.table_wiping)));
       lemma_bus : assert (!(dut.u_bus_master.more && dut.u_bus_master.reading) ||
                           dut.u_bus_master.open_q);
     end

@@ -84,7 +84,10 @@ def masked_ml_dsa_matches_dilithium_py(call, size, signatures=1):
         mu = shake_256(sk[64:128] + message).digest(64)
         given = {"mu": mu} if i % 2 else {"message_1": message}
         signed = call(f"{name} sign masked", sk=key, rnd=halves(rnd, random), **given)
-        assert (signed.result, signed.signature) == (Result.DONE, peer._sign_internal(sk, message, rnd))
+        assert (signed.result, signed.signature) == (
+            Result.DONE,
+            peer._sign_internal(sk, message, rnd),
+        )
         assert opened_sk(signed.sk, peer) == sk
         assert signed.sk[-1472:-736] != key[-1472:-736]
         key, calls[f"sign {i}"] = signed.sk, signed

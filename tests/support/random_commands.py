@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from litepqc._catalog.engines import Shape
 from litepqc._catalog.instructions import decode, encode
-from litepqc._catalog.interface import GRANULE, PROGRAM_ONLY, QUEUE_ONLY, Error, Opcode
+from litepqc._catalog.interface import GRANULE, MASKED_ONLY, PROGRAM_ONLY, QUEUE_ONLY, Error, Opcode
 from litepqc_sim._built_in import built_in
 from litepqc_sim._twin import Twin
 from litepqc_sim._twin_bus import Bus
@@ -31,7 +31,9 @@ SHAPES = (
 EACH_SIZE = slow_but([DEFAULT, SMALL], [*SHAPES, SMALL])  # Each costs a build.
 AXI = Shape(2, 12, 4096, 512, program_words=64).with_programs(["ML-KEM-512"])
 LARGEST = Shape(8, 32, 32768, 16384, program_words=16384)
-QUEUED = tuple(op for op in Opcode if op not in {*PROGRAM_ONLY, *QUEUE_ONLY, Opcode.RING})
+QUEUED = tuple(
+    op for op in Opcode if op not in {*PROGRAM_ONLY, *QUEUE_ONLY, *MASKED_ONLY, Opcode.RING}
+)
 LANE_OPCODES = (Opcode.NTT, Opcode.MULTIPLY, Opcode.SCALE, Opcode.ADD, Opcode.ROUND, Opcode.TEST)
 
 # The bus memory: bytes that instructions read and write, then inputs that are made for one of them.

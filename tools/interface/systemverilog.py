@@ -43,7 +43,8 @@ def _read_as_each(kinds: list[spec.Instruction]) -> Iterator[str]:
 
 def _well_formed() -> Iterator[str]:
     yield "\n  // Whether an instruction exists, may stand where it does, and has no stray bit."
-    yield "  function automatic logic well_formed(instruction_t words, logic in_program, logic masked);"
+    yield "  function automatic logic well_formed("
+    yield "      instruction_t words, logic in_program, logic masked);"
     yield "    case (words[0][5:0])"
     for kind in spec.INSTRUCTIONS:
         strays = (1 << 32 * kind.words) - (1 << spec.OPCODE_BITS)

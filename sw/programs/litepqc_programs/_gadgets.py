@@ -32,7 +32,7 @@ def low(bits: int) -> int:
 
 
 def emit(opcode: Opcode, size: int, reads: dict[str, Span], /, **operands: int) -> Span:
-    """An instruction that writes `size` coefficients. They are shares unless it makes them public."""
+    """An instruction that writes `size` coefficients. They are shares unless it joins them."""
     shared = operands.get("joined") != TO_PUBLIC and (
         opcode not in (Opcode.SCALE, Opcode.DECODE)
         or "share" in operands

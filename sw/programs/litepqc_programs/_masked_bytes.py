@@ -74,13 +74,17 @@ class Strings:
         return [Span(span.value, start, start + length) for start in starts]
 
     def is_shared(self, span: Span) -> bool:
-        inside = (o.overlaps(span) and o.start <= span.start and span.stop <= o.stop for o in self._opened)
+        inside = (
+            o.overlaps(span) and o.start <= span.start and span.stop <= o.stop for o in self._opened
+        )
         held = any(span.overlaps(other) for other in self._held) and not any(inside)
         return held or len(self.places(span)) == 2
 
     def public_target(self, span: Span) -> Span:
         """Where public bytes go. In an output that is no key, they simply take its first half."""
-        require(not (self.is_key(span) and self.is_shared(span)), "public bytes replace a key's shares")
+        require(
+            not (self.is_key(span) and self.is_shared(span)), "public bytes replace a key's shares"
+        )
         return self.places(span)[0]
 
     def fields(self, span: Span, bits: int = 8) -> list[Field]:

@@ -47,7 +47,9 @@ class _Masker:
         self.source = {span.value: op for op in graph.ops for span in op.writes.values()}
         self.next_step = {op.reads["sponge"]: op for op in graph.ops if "sponge" in op.reads}
         self.polys: dict[Value, Span] = {}  # what stands for a polynomial now
-        self.fields: dict[Value, tuple[Field, int]] = {}  # its Boolean shares, and the most they hold
+        self.fields: dict[
+            Value, tuple[Field, int]
+        ] = {}  # its Boolean shares, and the most they hold
         self.wrapped: dict[Value, int] = {}  # Those shares hold it only modulo this.
         self.transforms: dict[Value, Span] = {}  # of a key's polynomials, as they are stored
         self.checks: dict[Op, list[Op]] = {}
@@ -98,7 +100,9 @@ class _Masker:
     def keep(self, op: Op, checks: list[Op] | None = None, **changes: int) -> None:
         """The same instruction, at the new places of its operands."""
         reads = {
-            role: self.poly(span) if span.value.space is Space.POLYS else self.strings.places(span)[0]
+            role: self.poly(span)
+            if span.value.space is Space.POLYS
+            else self.strings.places(span)[0]
             for role, span in op.reads.items()
         }
         writes = {role: self.strings.public_target(span) for role, span in op.writes.items()}
@@ -136,7 +140,14 @@ class _Masker:
 
     # The masked sponge.
 
-    def hash_step(self, opcode: Opcode, op: Op, operands: dict[str, int], reads: dict[str, Span], writes: dict[str, Span]) -> None:
+    def hash_step(
+        self,
+        opcode: Opcode,
+        op: Op,
+        operands: dict[str, int],
+        reads: dict[str, Span],
+        writes: dict[str, Span],
+    ) -> None:
         before = {} if "start" in operands else self.state
         self.state = {"sponge": Value(Space.SPONGE, len(op.writes["sponge"]), secret=True)[:]}
         self.graph.add(opcode, reads | before, writes | self.state, **operands)
@@ -147,7 +158,9 @@ class _Masker:
             require(x.bits <= 8, "the masked sponge takes fields of at most 8 bits")
             operands = {"count": len(x.span) // GRANULE, "bits": x.bits, "shift_a": x.shift}
             operands |= (first if i == 0 else {}) | (options if i == len(fields) - 1 else {})
-            self.hash_step(Opcode.MASKED_ABSORB, op, operands | {"half_a": x.half}, {"a": x.span}, {})
+            self.hash_step(
+                Opcode.MASKED_ABSORB, op, operands | {"half_a": x.half}, {"a": x.span}, {}
+            )
         if not fields:
             self.hash_step(Opcode.MASKED_ABSORB, op, first | options, {}, {})
 
@@ -161,7 +174,9 @@ class _Masker:
 
     def squeezed(self, op: Op, size: int, bits: int) -> Field:
         d = Value(Space.POLYS, size, secret=True, shared=True)[:]
-        self.hash_step(Opcode.MASKED_SQUEEZE, op, {"count": size // GRANULE, "bits": bits}, {}, {"d": d})
+        self.hash_step(
+            Opcode.MASKED_SQUEEZE, op, {"count": size // GRANULE, "bits": bits}, {}, {"d": d}
+        )
         return Field(d, low(bits))
 
     def _squeeze(self, op: Op, o: Counter[str]) -> None:
@@ -247,7 +262,9 @@ class _Masker:
         self.keep(replace(op, reads=op.reads | {"b": shares}))
 
     def stairs(self, o: Mapping[str, int]) -> Staircase | None:
-        return staircase(self.q, **{name: o[name] for name in ("offset", "factor", "bias", "shift")})
+        return staircase(
+            self.q, **{name: o[name] for name in ("offset", "factor", "bias", "shift")}
+        )
 
     def _round(self, op: Op, o: Counter[str]) -> None:
         a, d = op.reads["a"], op.writes["d"].value
@@ -272,14 +289,22 @@ class _Masker:
             whole, steps = found
             m, least = steps.m, (o["offset"] + steps.plus) % self.q
             if 0 < least <= (self.q - 1) // m - bound + 1:
-                x, stairs, bound = whole, replace(steps, beta=self.q - m * (least - 1) - 1), m * bound
+                x, stairs, bound = (
+                    whole,
+                    replace(steps, beta=self.q - m * (least - 1) - 1),
+                    m * bound,
+                )
         self.checks[op] = [gadgets.remainder_reaches(self.poly(x), stairs, bound)]
 
     def remainder(self, span: Span) -> tuple[Span, Staircase] | None:
         """x and its staircase, if this is x less (q - 1) / m for each step, as LowBits is."""
         op = self.source[span.value]
         rounding = op.opcode is Opcode.ADD and self.source[op.reads["a"].value]
-        if not rounding or rounding.opcode is not Opcode.ROUND or rounding.reads["a"] != op.reads["b"]:
+        if (
+            not rounding
+            or rounding.opcode is not Opcode.ROUND
+            or rounding.reads["a"] != op.reads["b"]
+        ):
             return None
         stairs, width = self.stairs(rounding.operands), -op.operands["factor"] * pow(R, -1, self.q)
         if stairs and stairs.beta == 0 and stairs.m * (width % self.q) == self.q - 1:

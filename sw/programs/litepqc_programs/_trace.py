@@ -79,7 +79,11 @@ def fuse(graph: Graph) -> None:
     factors = {op.reads["b"].value for op in graph.ops if "b1" in op.reads}
     signs, fused = {R % graph.ring.q: 0, -R % graph.ring.q: 1}, set()
     for op in graph.ops:
-        if op.opcode is not Opcode.ADD or op.operands["factor"] not in signs or "once" in op.operands:
+        if (
+            op.opcode is not Opcode.ADD
+            or op.operands["factor"] not in signs
+            or "once" in op.operands
+        ):
             continue
         a, b = op.reads["a"], op.reads["b"]
         [product], [addend] = a.value.writers, b.value.writers

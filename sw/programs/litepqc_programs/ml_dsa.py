@@ -180,7 +180,9 @@ class MlDsa:
         t0_bytes = declassify(t0_bytes, "t0 need not be secret")
         t0_hat = ntt(decode(t0_bytes, D, minuend=1 << D - 1))  # 4
         a_hat = self.expand_a(declassify(rho, "rho is part of the public key"))  # 5
-        mu = given_mu.otherwise(H(declassify(tr, "tr is a hash of the public key") + message, 64))  # 6
+        mu = given_mu.otherwise(
+            H(declassify(tr, "tr is a hash of the public key") + message, 64)
+        )  # 6
         seed = H(key + rnd + mu, 64)  # 7
         with attempts(step=self.ell, limit=MOST_ATTEMPTS, otherwise=Result.SECRET_KEY) as attempt:
             masks = (H.stream(seed + attempt.counter(r)) for r in range(self.ell))

@@ -59,16 +59,11 @@ class Shape:
 
 DEFAULT = "fast"
 PROTECTED = Shape(lanes=2, twiddles=2048, slices=16, shares=2)
-ENGINES: dict[str, Shape | None] = {"small": None, "fast": Shape(), "protected": None}
-"""None stands for a name that is reserved for an engine which does not exist yet."""
+SMALL = Shape(lanes=1, width=24, coefficients=8192, twiddles=1024, program_words=512, slices=8)
+ENGINES = {"small": SMALL, "fast": Shape(), "protected": PROTECTED}
 
 
 def shape_of(engine: str) -> Shape:
     if shape := ENGINES.get(engine.lower()):
         return shape
-    existing = ", ".join(name for name, shape in ENGINES.items() if shape)
-    if engine.lower() in ENGINES:
-        raise LitePQCError(
-            f"The engine {engine!r} does not exist yet. This version has: {existing}."
-        )
-    raise LitePQCError(f"There is no engine {engine!r}. This version has: {existing}.")
+    raise LitePQCError(f"There is no engine {engine!r}. The engines are: {', '.join(ENGINES)}.")

@@ -59,13 +59,21 @@ def _engine() -> Iterator[Probe]:
         scope = f"engine_1.u_core.u_datapath.{instance}"
         return _probes(unit, f"litepqc_{module}", scope, names)
 
-    yield from inside("lanes", "ntt_core", "u_ntt_core", "rows_q second_row_q early_u_q u_q v_q")
+    yield from inside(
+        "lanes", "ntt_core", "gen_plain.u_ntt_core", "rows_q second_row_q early_u_q u_q v_q"
+    )
     for lane in range(LANES):
         names = "u_q v_q w_q product_q high_q low_q kept_q cancelled_q t_q x_o y_o"
-        yield from inside("lanes", "butterfly", f"u_ntt_core.gen_lane[{lane}].u_butterfly", names)
-    yield from inside("slots", "poly_memory", "u_ntt_core.u_memory", "read_data_o write_data_q")
+        yield from inside(
+            "lanes", "butterfly", f"gen_plain.u_ntt_core.gen_lane[{lane}].u_butterfly", names
+        )
+    yield from inside(
+        "slots", "poly_memory", "gen_plain.u_ntt_core.u_memory", "read_data_o write_data_q"
+    )
     for bank in range(2):
-        (port,) = inside("slots", "ram", f"u_ntt_core.u_memory.gen_bank[{bank}].u_ram", "words_q")
+        (port,) = inside(
+            "slots", "ram", f"gen_plain.u_ntt_core.u_memory.gen_bank[{bank}].u_ram", "words_q"
+        )
         yield port._replace(address="write_addr_i")
         yield port._replace(name="read_data_o")
     names = "bits_q field_q left_q right_q coefficient_q spare_q store_data_o"
@@ -79,7 +87,7 @@ def _engine() -> Iterator[Probe]:
     yield from inside("codec", "inlet", "u_inlet", "beat_q")
     yield from inside("codec", "fifo", "u_outlet.u_wide", "beats_q")
     yield from _probes("bus", "litepqc_bus_master", "engine_1.u_bus_master", "reply_q wbm_dat_o")
-    yield from inside("sponge", "keccak", "u_sponge.u_keccak", "state_q")
+    yield from inside("sponge", "keccak", "u_sponge.gen_whole.u_keccak", "state_q")
     yield from inside("sponge", "sponge", "u_sponge", "buffer_q")
 
 
