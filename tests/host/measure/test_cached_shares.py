@@ -12,8 +12,10 @@ from litepqc._measure.leakage import probes
 from litepqc._measure.leakage.experiments import EXPERIMENTS
 from litepqc._measure.leakage.target import Target
 from litepqc._measure.leakage.tracer import Tracer
+from litepqc_models.masked_model import masked_key
 from support import SOC_PROGRAMS
 from support.library_api import Status
+from support.masked_api import entropy
 
 CACHE, REGISTERS = "VexRiscv.dataCache_1._zz_ways_0_data_port0", "VexRiscv.decode_to_execute_RS1"
 WATCHED = [p for title in (CACHE, REGISTERS) for p in probes.probes(True) if p.title == title]
@@ -40,18 +42,23 @@ def test_no_secret_mask_or_seed_of_an_experiment_is_read_from_the_cache(name):
     assert len(in_cache) == 0 < len(in_registers)
 
 
-def signed(image, case, key):
+def traced(image, inputs, expected):
     """The samples of a whole call, and what it left in the mailbox."""
     tracer = Tracer(image.read_bytes(), engine=True, detail=True, only=WATCHED)
-    inputs = case.random + case.inputs[1] + key
     tracer.advance()
     tracer.mailbox[8 : 8 + len(inputs)] = list(inputs)
     tracer.advance()
     samples = np.empty((10_000_000, len(WATCHED), 2), np.int16)
     cycles = tracer.record({}, samples)
     assert list(tracer.mailbox[:8].view("<u4")) == [Status.OK, Status.EXPOSED]
-    assert tracer.mailbox[8 + len(inputs) :].tobytes().startswith(case.expected[0])
+    assert tracer.mailbox[8 + len(inputs) :].tobytes().startswith(expected)
     return samples[:cycles]
+
+
+def assert_only_the_start_reads_shares(image, inputs, keys, expected):
+    first, second = (traced(image, inputs + key, expected) for key in keys)
+    in_cache, in_registers = (differing_cycles(first[:, i], second[:, i]) for i in range(2))
+    assert 0 < in_cache[-1] < 0.02 * len(first) and in_registers[-1] > 0.9 * len(first)
 
 
 @pytest.mark.parametrize("level", ["-Os", *slow("-O0")])
@@ -65,7 +72,15 @@ def test_a_whole_signature_first_clears_the_cache_and_then_keeps_the_key_out_of_
 
     flags = [] if level == "-Os" else [level]
     image = programs.firmware([SOC_PROGRAMS / "masked_call.c"], "soc", flags=flags)
-    first = signed(image, case, key)
-    second = signed(image, case, key[:-POLYS_LEN] + other[-POLYS_LEN:])
-    in_cache, in_registers = (differing_cycles(first[:, i], second[:, i]) for i in range(2))
-    assert 0 < in_cache[-1] < 0.02 * len(first) and in_registers[-1] > 0.9 * len(first)
+    keys = key, key[:-POLYS_LEN] + other[-POLYS_LEN:]
+    assert_only_the_start_reads_shares(image, case.random + case.inputs[1], keys, case.expected[0])
+
+
+@pytest.mark.slow
+def test_a_whole_decapsulation_keeps_shares_of_the_key_and_of_each_hash_out_of_the_cache():
+    model, random = benchmark("ML-KEM-512").model, entropy(0)[:64]
+    public_key, secret_key = model.keygen(entropy(1)[:64])
+    ciphertext, secret = model.encaps(public_key, entropy(2)[:32])
+    keys = [masked_key(model, 6, secret_key, entropy(run)[:64]) for run in (3, 4)]
+    image = programs.firmware([SOC_PROGRAMS / "masked_call.c"], "soc", flags=["-DDECAPSULATE"])
+    assert_only_the_start_reads_shares(image, random + ciphertext, keys, secret)

@@ -1,15 +1,30 @@
-/* One whole masked signature, between the edges of the tracer's trigger. */
+/* One whole masked signature or decapsulation, between the edges of the tracer's trigger. */
 #include <string.h>
 
 #include "boards/litex/csr.h"
 #include "engine/port.h"
 #include "litepqc.h"
 
-#define KEY_LEN 13848 /* of ML-DSA-44 at order 1 */
+/* At order 1. */
+#ifdef DECAPSULATE
+enum { KEY_LEN = 2512, IN_LEN = 768, OUT_LEN = 32 };
+#define KEY(bytes)                                                                                 \
+    &(lpqc_masked_kem_key) {                                                                       \
+        &lpqc_masked_ml_kem_512, bytes, KEY_LEN                                                    \
+    }
+#define CALL(...) lpqc_masked_kem_decaps(__VA_ARGS__)
+#else
+enum { KEY_LEN = 13848, IN_LEN = 32, OUT_LEN = 2420 };
+#define KEY(bytes)                                                                                 \
+    &(lpqc_masked_key) {                                                                           \
+        &lpqc_masked_ml_dsa_44, bytes, KEY_LEN                                                     \
+    }
+#define CALL(...) lpqc_masked_sign(__VA_ARGS__, NULL)
+#endif
 
 static struct {
     uint32_t status, status_in_rom;
-    uint8_t random[64], message[32], key[KEY_LEN], signature[2420];
+    uint8_t random[64], in[IN_LEN], key[KEY_LEN], out[OUT_LEN];
 } mailbox;
 
 static void trigger(const void *value) {
@@ -28,7 +43,6 @@ static int draw(void *user, uint8_t *out, size_t len) {
 int main(void) {
     static uint8_t workspace[40 * 1024];
     uint8_t on_stack[KEY_LEN];
-    lpqc_masked_key key = {.scheme = &lpqc_masked_ml_dsa_44, .bytes = on_stack, .len = KEY_LEN};
     lpqc_context ctx;
     const lpqc_config config = {
         .workspace = workspace, .workspace_len = sizeof workspace, .random = draw};
@@ -47,8 +61,7 @@ int main(void) {
     port_flush_cache();
     memcpy(on_stack, mailbox.key, KEY_LEN); /* This leaves shares in the cache. */
     trigger(&mailbox);
-    mailbox.status = lpqc_masked_sign(&ctx, &key, mailbox.signature, sizeof mailbox.signature,
-                                      mailbox.message, sizeof mailbox.message, NULL);
+    mailbox.status = CALL(&ctx, KEY(on_stack), mailbox.out, OUT_LEN, mailbox.in, IN_LEN);
     trigger(NULL);
     return 0;
 }
