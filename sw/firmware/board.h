@@ -49,6 +49,10 @@ void board_stack_begin(size_t depth);
  * function. A result of `depth` or more means "at least this". */
 size_t board_stack_peak(void);
 
+/* Gives away, for good, the RAM between the program's data and `stack_len` bytes of stack. It is
+ * whole words, and is not zeroed. Only the SoC has this, as its RAM differs from board to board. */
+uint8_t *board_take_ram(size_t stack_len, size_t *len);
+
 /* Fills `samples` from the noise source, and returns 0, or -1 if it cannot be read.
  *
  * On the SoC these are raw one-bit samples of ring oscillators, eight to a byte with the earliest

@@ -45,7 +45,7 @@ typedef struct algorithm {
 } algorithm;
 
 /* The host writes this for each image, from family.c.in and the manifests. */
-extern const struct family {
+extern struct family {
     const algorithm *algorithms;
     string buffer, workspace;
     uint8_t *states; /* state_count, at most LINK_MOST_STATES, of state_len bytes */

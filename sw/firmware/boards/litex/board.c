@@ -80,6 +80,14 @@ void *sbrk(ptrdiff_t change) {
     return heap_start + heap_len - change;
 }
 
+uint8_t *board_take_ram(size_t stack_len, size_t *len) {
+    const uintptr_t start = stack_floor(), end = MAIN_RAM_BASE + RAM_BYTES - stack_len;
+    *len = end > start ? (end - start) & ~(GUARD_STEP - 1) : 0;
+    heap_len = (ptrdiff_t)(start + *len - (uintptr_t)heap_start);
+    CSR(GUARD_FLOOR) = stack_floor();
+    return (uint8_t *)start;
+}
+
 /* start.S comes here in place of main. Static data may lie beyond the RAM, so this uses none. */
 _Noreturn void board_too_large(void) {
     static const char text[] = "\nthe program does not fit this board's RAM\n";

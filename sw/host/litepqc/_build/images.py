@@ -36,24 +36,31 @@ def descriptor(algorithm: Algorithm) -> str:
     return f"&{algorithm.symbol}" if algorithm.symbol else "NULL"
 
 
+def _lengths(family: Family) -> dict[str, int]:
+    return {"buffer": family.buffer_len, "state": family.memory_len}
+
+
 def _family_source(family: Family, board: Board) -> str:
     """The definition of `family` in sw/firmware/service.h."""
     services = sorted({algorithm.service for algorithm in family.algorithms})
     kept = sorted({name for at in services for name in SERVICES.get(at, {}).get("state", ())})
     tested = [item.name for item in family.algorithms[:1] if item in self_tested()]
     answers = [answer_symbol(name) for name in (*tested, *family.tested_parts)]
-    lengths = {"buffer": family.buffer_len, "workspace": family.workspace_len}
+    lengths = _lengths(family)
     if family.elastic:
-        lengths[family.elastic] = board.room(lengths[family.elastic])
+        beside = family.buffer_len if family.elastic == "state" else 0
+        lengths[family.elastic] = max(board.room_len - beside, 0)
     declarations = [
         *(f"extern const operation {service}_service[];" for service in services),
         *(f"extern const known_answer {answer};" for answer in answers),
     ]
     return Template(_TEMPLATE.read_text()).substitute(
         buffer_len=lengths["buffer"],
-        workspace_len=lengths["workspace"] or 1,
+        workspace_len=family.workspace_len or 1,
         states=family.states or "LINK_MOST_STATES",
-        state_len=" + ".join([*(f"sizeof({name})" for name in kept), str(family.memory_len or 1)]),
+        state_len=" + ".join([*(f"sizeof({name})" for name in kept), str(lengths["state"] or 1)]),
+        takes_ram=int(family.elastic is not None and board.name == "soc"),
+        stack_len=_LEAST_STACK,
         spare_len=board.spare_len,
         declarations="\n".join(declarations),
         answers="".join(f"&{answer}, " for answer in answers),
@@ -75,5 +82,6 @@ def image(family: Family, build: str) -> Path:
         path for at in ("", "services", "samplers") for path in (paths.FIRMWARE / at).glob("*.c")
     ]
     sources = [*sorted(server), *family.sources, folder / "family.c"]
-    link_flags = [f"-Wl,--defsym=LEAST_STACK={_LEAST_STACK}"] if build == "soc" else []
+    free = _LEAST_STACK + (_lengths(family)[family.elastic] if family.elastic else 0)
+    link_flags = [f"-Wl,--defsym=LEAST_STACK={free}"] if build == "soc" else []
     return programs.firmware(sources, build, dict(family.defines), link_flags=link_flags)

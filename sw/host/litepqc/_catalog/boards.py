@@ -20,16 +20,12 @@ class Board:
     cpu: Literal["host", "rv32", "cortex-m4"]
     folders: tuple[Path, ...]
     """Its own, which has its memory map, and then those that it shares with other boards."""
-    least_room: int
-    most_room: int | None
+    room_len: int
+    """For a masked image's buffer and state. It is 0 for the SoC, which finds it at start-up."""
     spare_len: int
     """What the stack leaves of a second RAM."""
     flash: str | None
     """The command that stores an image on it."""
-
-    def room(self, on_the_soc: int) -> int:
-        """The length of a memory that takes all that is left, from its length on the SoC."""
-        return max(self.least_room, min(on_the_soc, self.most_room or on_the_soc))
 
     def how_to_flash(self, image: Path) -> str:
         return str(self.flash).format(image=shlex.quote(str(image)))
@@ -37,14 +33,12 @@ class Board:
 
 def _board(path: Path) -> Board:
     manifest = manifests.read(path)
-    room = {limit: kib * KIB for limit, kib in manifest.get("room_kib", {}).items()}
     return Board(
         manifest.get("name", path.parent.name),
         manifest["title"],
         manifest["cpu"],
         (path.parent, *(FOLDER / name for name in manifest.get("uses", ()))),
-        room.get("least", 0),
-        room.get("most"),
+        manifest.get("room_kib", 0) * KIB,
         manifest.get("spare_kib", 0) * KIB,
         manifest.get("flash"),
     )

@@ -63,6 +63,11 @@ SMALL = Shape(lanes=1, width=24, coefficients=8192, twiddles=1024, program_words
 ENGINES = {"small": SMALL, "fast": Shape(), "protected": PROTECTED}
 
 
+def default_for(order: int) -> str:
+    """The engine for work that is masked at this order, or at 0 unmasked, if none is named."""
+    return "protected" if order == 1 and ENGINES["protected"] else DEFAULT
+
+
 def shape_of(engine: str) -> Shape:
     if shape := ENGINES.get(engine.lower()):
         return shape

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from litepqc._catalog import engines
 from litepqc._catalog.algorithms import Algorithm, find
 from litepqc._catalog.manifests import SCHEMES, Table
 
@@ -24,8 +25,10 @@ class Family:
     """How many there are, if fewer than the link allows."""
     buffer_len: int = 32 * KIB
     """For a request and its outputs together."""
-    elastic: Literal["buffer", "workspace"] | None = None
-    """The memory that takes what the SoC's RAM has left. Other boards have other room for it."""
+    elastic: Literal["buffer", "state"] | None = None
+    """The memory that takes all the room that a board has. Its length above is then the least."""
+    engine: str = engines.DEFAULT
+    """That of the simulated SoC which runs it, unless the user names one."""
     sources: tuple[Path, ...] = ()
     """Services from outside sw/firmware."""
     tested_parts: tuple[str, ...] = ()

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from litepqc._base.errors import LitePQCError
+from litepqc._catalog import engines
 from litepqc._catalog.algorithms import ALGORITHMS, Algorithm, Options, find
 from litepqc._catalog.families import KIB, Family, listed
-from litepqc._catalog.manifests import SERVICES, Table
+from litepqc._catalog.manifests import Table
 from litepqc._catalog.masked import masked
 
 DEFAULT_SIGNATURE = "ML-DSA-44"
@@ -16,7 +17,6 @@ DEFAULT_MEMBERS = 20
 LONGEST_CONTEXT = 1024
 VARIANTS = {item.name: tuple(item.variants) for item in ALGORITHMS if item.kind == "group"}
 
-_MASKED_WORKSPACE_LEN = SERVICES["masked_group"]["workspace_kib"] * KIB
 _HASH_LEN = 32
 _LEAST_BUFFER_LEN = 16 * KIB
 _FRAMING_LEN = 256
@@ -42,9 +42,7 @@ def _signing(name: str, order: int) -> Signing:
     if order:
         signer = masked(found, order)
         shares = signer.sizes[f"key_at_order_{order}"]
-        return Signing(
-            signer.symbol, public_key, secret_key, signature, _MASKED_WORKSPACE_LEN, shares
-        )
+        return Signing(signer.symbol, public_key, secret_key, signature, masked_key=shares)
     # A member's state needs the RAM that full speed would take with the largest sets.
     relatives = next(family for family in listed() if found in family.algorithms).algorithms
     enough = max(item.sizes["least_workspace"] for item in relatives)
@@ -150,13 +148,23 @@ class Suite:
             service="masked_group" if self.order else "group",
             parts=tuple((member, symbol) for member, symbol in parts.items() if symbol),
         )
+        buffer_len = max(starting, receiving, _LEAST_BUFFER_LEN) + _FRAMING_LEN
+        if self.order:
+            # The state holds the key and the member's memory, and the rest is the workspace.
+            return Family(
+                (served,),
+                memory_len=signer.masked_key,
+                states=1,
+                buffer_len=buffer_len,
+                elastic="state",
+                engine=engines.default_for(self.order),
+            )
         signs_as_usual = signer.symbol == find(DEFAULT_SIGNATURE).symbol
         return Family(
             (served,),
             workspace_len=max(sizes["fastest_workspace"], signer.workspace),
-            memory_len=sizes["memory"] + (signer.masked_key or signer.secret_key),
+            memory_len=sizes["memory"] + signer.secret_key,
             states=1,
-            buffer_len=max(starting, receiving, _LEAST_BUFFER_LEN) + _FRAMING_LEN,
-            elastic="workspace" if self.order else None,
+            buffer_len=buffer_len,
             tested_parts=(DEFAULT_SIGNATURE,) if signs_as_usual else (),
         )

@@ -1,9 +1,9 @@
 """Signatures with masked keys. They keep their algorithms' names, but have images of their own."""
 
 from litepqc._base.errors import LitePQCError
-from litepqc._catalog import manifests
+from litepqc._catalog import engines, manifests
 from litepqc._catalog.algorithms import ALGORITHMS, Algorithm
-from litepqc._catalog.families import KIB, Family
+from litepqc._catalog.families import Family
 
 
 def _signer(plain: Algorithm) -> Algorithm:
@@ -38,7 +38,5 @@ def masked(algorithm: Algorithm, order: int) -> Algorithm:
 
 def masked_family(algorithm: Algorithm, order: int) -> Family:
     """One image serves every order. A call works in what its key leaves of the buffer."""
-    signer = masked(algorithm, order)
-    return Family(
-        (signer,), buffer_len=signer.entry["masked"]["buffer_kib"] * KIB, elastic="buffer"
-    )
+    served = (masked(algorithm, order),)
+    return Family(served, elastic="buffer", engine=engines.default_for(order))

@@ -41,7 +41,7 @@ order_option = click.option(
     "--order",
     type=click.IntRange(0, MOST_ORDER),
     metavar="N",
-    help="Sign with the key masked in N + 1 shares, against power analysis; 0 is unmasked.",
+    help="Mask the secrets in N + 1 shares, against power analysis; 0 is unmasked.",
 )
 variant_option = click.option(
     "--variant", metavar="V", help="A parameter set or build other than the default."
@@ -63,7 +63,8 @@ engine_option = click.option(
     type=click.Choice(list(engines.ENGINES), case_sensitive=False),
     callback=_choose_engine,
     expose_value=False,
-    help=f"The engine of the simulated `soc`.  [default: {engines.DEFAULT}]",
+    help=f"The engine of the simulated `soc`.  [default: {engines.DEFAULT}, "
+    f"and {engines.default_for(1)} for --order 1]",
 )
 
 

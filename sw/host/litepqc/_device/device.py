@@ -83,7 +83,7 @@ def properties(described: Reply) -> dict[str, int]:
 
 def connect(target: str, family: Family, port: str | None = None) -> Link:
     """Start a family's image. The caller closes the link's transport."""
-    place = TARGETS[target]
+    place = TARGETS[target].serving(family)
     place.require_tools(port)
     if port is not None and target == "m4":
         return FlashedLink(port, family)

@@ -28,7 +28,7 @@ MODEL_FLAGS = (
 WAVEFORM_FLAGS = ("--trace-fst", "--trace-structs")
 
 
-_chosen = [engines.DEFAULT]
+_chosen: list[str] = []
 
 
 @contextmanager
@@ -42,22 +42,32 @@ def simulating(engine: str) -> Iterator[None]:
         _chosen.pop()
 
 
-def verilog_sources(lanes: int) -> list[Path]:
+def _named(usual: str) -> str:
+    return _chosen[-1] if _chosen else usual
+
+
+def verilog_sources(lanes: int, usual: str = engines.DEFAULT) -> list[Path]:
     """All that Verilator reads for the SoC. With no lanes, the SoC has no engine."""
-    gateware = simulated_soc(lanes, _chosen[-1])
+    gateware = simulated_soc(lanes, _named(usual))
     engine = paths.rtl_sources() if lanes else []
     return [HARNESS / "soc.vlt", *engine, gateware / "cpu.v", gateware / "soc.v"]
 
 
 def simulator(
-    *, engine: bool = True, lanes: int | None = None, waveform: bool = False, activity: bool = False
+    *,
+    engine: bool = True,
+    usual: str = engines.DEFAULT,
+    lanes: int | None = None,
+    waveform: bool = False,
+    activity: bool = False,
 ) -> Path:
     """The simulator's executable, built if it is not in the cache.
 
-    Without the engine it runs about twice as fast, and software takes the same cycles.
+    Without the engine it runs about twice as fast, and software takes the same cycles. `usual`
+    names the engine that it has, unless `simulating` names another.
     """
-    lanes = engines.shape_of(_chosen[-1]).changed(lanes=lanes).lanes
-    sources = verilog_sources(lanes if engine else 0)
+    lanes = engines.shape_of(_named(usual)).changed(lanes=lanes).lanes
+    sources = verilog_sources(lanes if engine else 0, usual)
     options, runtime, flags = list(MODEL_FLAGS), [], [f"-I{headers()}"]
     if waveform:
         options += WAVEFORM_FLAGS
@@ -76,6 +86,7 @@ def command(
     image: Path | None,
     *,
     engine: bool = True,
+    usual: str = engines.DEFAULT,
     lanes: int | None = None,
     argument: int = 0,
     max_cycles: int | None = None,
@@ -109,7 +120,11 @@ def command(
         "noise-seed": noise_seed,
     }
     program = simulator(
-        engine=engine, lanes=lanes, waveform=waveform is not None, activity=activity is not None
+        engine=engine,
+        usual=usual,
+        lanes=lanes,
+        waveform=waveform is not None,
+        activity=activity is not None,
     )
     given = {name: value for name, value in options.items() if value is not None}
     return [str(program), *(f"--{name}={value}" for name, value in given.items())]

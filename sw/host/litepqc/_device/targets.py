@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from litepqc._build import programs, toolchain
+from litepqc._catalog import Family, engines
 from litepqc._device import m4_emulator, soc_simulator
 from litepqc._device.messages import Constant
 from litepqc._device.transports import ProcessTransport
@@ -36,6 +37,13 @@ class Target:
         programs.require_tools(self.build)
         if port is None:
             toolchain.require(*self.tools)
+
+    def serving(self, family: Family) -> "Target":
+        """With the engine that this image gets by default, if it has an engine."""
+        if self.backend != ENGINE or family.engine == engines.DEFAULT:
+            return self
+        command: Callable[..., list[str]] = self.command
+        return replace(self, command=partial(command, usual=family.engine))
 
     def start(self, image: Path) -> ProcessTransport:
         # A busy machine simulates a few thousand bytes a second, and passes them on in batches.

@@ -45,7 +45,8 @@ class Job:
 
     @property
     def place(self) -> Target:
-        return soc_with(lanes=self.lanes) if self.lanes else TARGETS[self.target]
+        target = soc_with(lanes=self.lanes) if self.lanes else TARGETS[self.target]
+        return target.serving(self.family)
 
     @property
     def family(self) -> Family:

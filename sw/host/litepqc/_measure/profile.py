@@ -85,7 +85,7 @@ def measure(job: bench.Job) -> Profile:
     profiles = []
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "activity")
-        target = soc_with(activity=file)
+        target = soc_with(activity=file).serving(job.family)
         link = Link(target.start(image), target.backend)
         with closing(link.transport):
             depth = bench.checked(link, job, job.cases[-1]).depth  # It loads the twiddles.
