@@ -42,3 +42,9 @@ def runs_all(request, device):
     if device.target.name == "soc" or (isinstance(device, SmallDevice) and device.target.simulated):
         return request.config.getoption("--full", False)
     return device.target.name != "soc-sw"
+
+
+@pytest.fixture
+def runs_all_masked(request):
+    """Masked operations are slow, so even the host gets only a sample by default."""
+    return request.config.getoption("--full", False)

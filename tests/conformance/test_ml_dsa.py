@@ -4,6 +4,7 @@ import pytest
 
 from litepqc._apps import acvp
 from support import acvp_answers
+from support.acvp_answers import masked_targets
 from support.small_build import small_builds_too
 
 CASES = {"keyGen": 75, "sigGen": 360, "sigVer": 180}
@@ -41,3 +42,11 @@ def test_ml_dsa_gives_nists_acvp_answers(vectors, device, runs_all, mode):
             groups = vector_set["testGroups"]
             vector_set["testGroups"] = [g for g in groups if g["tgId"] in SOFTWARE_GROUPS[mode]]
     acvp_answers.check(vector_set, device, lambda _: ANSWERS[mode])
+
+
+@pytest.mark.parametrize("mode", ["keyGen", "sigGen"])
+@masked_targets
+def test_masked_ml_dsa_gives_them_too(vectors, device, runs_all_masked, mode):
+    vector_set = load(vectors, mode)
+    vector_set = vector_set if runs_all_masked else acvp_answers.sample(vector_set)
+    acvp_answers.check(vector_set, device, lambda _: ANSWERS[mode], order=1)

@@ -4,6 +4,7 @@ import pytest
 
 from litepqc._apps import acvp
 from support import acvp_answers
+from support.acvp_answers import masked_targets
 from support.small_build import small_builds_too
 
 SETS = ("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024")
@@ -17,8 +18,8 @@ ANSWERS = {
 }
 
 
-def check(vector_set, device):
-    acvp_answers.check(vector_set, device, lambda group: ANSWERS[group.get("function")])
+def check(vector_set, device, order=0):
+    acvp_answers.check(vector_set, device, lambda group: ANSWERS[group.get("function")], order)
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -33,6 +34,13 @@ def test_ml_kem_gives_nists_acvp_answers(vectors, device, runs_all, name):
             groups = vector_set["testGroups"]
             vector_set["testGroups"] = [group for group in groups if group["parameterSet"] == kept]
     check(vector_set, device)
+
+
+@pytest.mark.parametrize("name", FILES)
+@masked_targets
+def test_masked_ml_kem_gives_them_too(vectors, device, runs_all_masked, name):
+    vector_set = acvp.load(vectors(f"acvp/ML-KEM-{name}.internalProjection.json.gz"))
+    check(vector_set if runs_all_masked else acvp_answers.sample(vector_set), device, order=1)
 
 
 @pytest.mark.parametrize("event", ["strcmp", "unluckysample"])

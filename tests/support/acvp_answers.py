@@ -1,6 +1,11 @@
 """Checking `litepqc acvp` against vector sets that hold their answers."""
 
+import pytest
+
 from litepqc._apps import acvp
+
+masked_targets = pytest.mark.parametrize("device", ["host"], indirect=True)
+"""For a conformance test at order 1."""
 
 
 def sample(vector_set):
@@ -18,7 +23,7 @@ def count(vector_set):
     return sum(len(group["tests"]) for group in vector_set["testGroups"])
 
 
-def check(vector_set, device, answers_of):
+def check(vector_set, device, answers_of, order=0):
     """`answers_of(group)` names the fields that the prompt must hide and the response give."""
     groups, expected = [], {}
     for group in vector_set["testGroups"]:
@@ -28,7 +33,7 @@ def check(vector_set, device, answers_of):
         for case in group["tests"]:
             expected[group["tgId"], case["tcId"]] = {key: _upper(case[key]) for key in keys}
 
-    response = acvp.respond(vector_set | {"testGroups": groups}, device)
+    response = acvp.respond(vector_set | {"testGroups": groups}, device, order)
     given = {
         (group["tgId"], case["tcId"]): case
         for group in response["testGroups"]

@@ -69,7 +69,7 @@ def _job(scheme: Benchmark, operation: str, target: str, options: Options) -> Jo
     def job(cases: Sequence[Case], budget: int | None = None) -> Job:
         return Job(scheme, operation, target, options, list(cases), budget=budget)
 
-    offered = scheme.cases(operation, options)
+    offered = scheme.on(target).cases(operation, options)
     if target == "soc" and scheme.name.startswith("ML-") and not options:
         return job(list(offered))
     cases = list(islice(offered, SLOW_RUNS))

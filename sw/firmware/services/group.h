@@ -10,7 +10,8 @@
 /* The descriptor. */
 typedef struct {
     const lpqc_group *group;
-    const void *signer; /* an lpqc_sig, an lpqc_masked_sig or null, as the service has it */
+    const void *signer;         /* an lpqc_sig, an lpqc_masked_sig or null, as the service has it */
+    const lpqc_masked_kem *kem; /* for a masked member of GAKE-KEM */
 } group_suite;
 
 const void *group_signer(const request *call);

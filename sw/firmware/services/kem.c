@@ -1,11 +1,10 @@
 /* The operations of every KEM. The descriptor is an lpqc_kem. For a one-use KEM, keygen and decaps
  * carry the key's storage over the link, so the host must keep to the single use. */
+#include "services/kem.h"
+
 #include "schemes/kem.h"
 
-#include "service.h"
-
-static void describe(request *call) {
-    const lpqc_kem_info *info = lpqc_kem_get_info(call->algorithm->descriptor);
+void kem_describe(request *call, const lpqc_kem_info *info) {
     request_describe(call, "tier", info->tier);
     request_describe(call, "security_bits", info->security_bits);
     request_describe(call, "public_key_bytes", info->public_key_len);
@@ -14,6 +13,10 @@ static void describe(request *call) {
     request_describe(call, "ciphertext_bytes", info->ciphertext_len);
     request_describe(call, "shared_secret_bytes", info->shared_secret_len);
     request_describe(call, "one_use", info->one_use != 0);
+}
+
+static void describe(request *call) {
+    kem_describe(call, lpqc_kem_get_info(call->algorithm->descriptor));
 }
 
 static void keygen(request *call) {
@@ -55,7 +58,7 @@ static void decaps_with(request *call, int is_seed) {
     uint8_t *ss = request_output(call, info->shared_secret_len);
     request_expect(call, sk.len == (is_seed ? info->seed_len : info->secret_key_len),
                    is_seed ? WRONG_SEED : WRONG_SECRET_KEY);
-    request_expect(call, ct.len == info->ciphertext_len, "the ciphertext has the wrong length");
+    request_expect(call, ct.len == info->ciphertext_len, WRONG_CIPHERTEXT);
     if (info->one_use && !is_seed) {
         lpqc_one_use_key key;
         one_use_key_adopt(&key, kem, sk.bytes);

@@ -11,6 +11,7 @@ from dilithium_py.ml_dsa import ML_DSA_44
 
 from litepqc._apps.acvp import hashes
 from litepqc._cli import main
+from litepqc._device.device import Device
 from litepqc._measure.cases import benchmark
 from support import published_vectors
 
@@ -37,10 +38,10 @@ def sha3(*cases, **group):
 
 @pytest.fixture
 def acvp(tmp_path):
-    def run(content, status=0):
+    def run(content, status=0, order=0):
         path = tmp_path / "prompt"
         path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
-        result = CliRunner().invoke(main, ["acvp", str(path)], catch_exceptions=False)
+        result = CliRunner().invoke(main, ["acvp", str(path), f"--order={order}"], catch_exceptions=False)
         assert result.exit_code == status, result.stderr
         if status:
             assert not result.stdout
@@ -192,3 +193,45 @@ MALFORMED = [
 @pytest.mark.parametrize(("content", "cause"), MALFORMED, ids=[cause for _, cause in MALFORMED])
 def test_a_malformed_prompt_names_the_cause_and_the_place(acvp, content, cause):
     assert cause in acvp(content, status=1)
+
+
+def ml_dsa_prompts():
+    seed, rnd = "01" * 32, "02" * 32
+    secret_key = ML_DSA_44.key_derive(bytes.fromhex(seed))[1].hex()
+    yield prompt("ML-DSA", {"parameterSet": "ML-DSA-44"}, {"seed": seed}, mode="keyGen")
+    external = {"signatureInterface": "external", "preHash": "pure"}
+    for group, case in [
+        ({"deterministic": True}, {"message": "03"}),
+        ({"externalMu": True, "keyFormat": "seed"}, {"mu": "04" * 64}),
+        (external, {"message": "05", "context": "06"}),
+        (external | {"deterministic": True}, {"message": "05" * 5000, "context": "06"}),
+        (external | {"preHash": "preHash"}, {"message": "05", "hashAlg": "SHA3-384"}),
+    ]:
+        group = {"parameterSet": "ML-DSA-44", "deterministic": False, **group}
+        yield prompt("ML-DSA", group, {"sk": secret_key, "seed": seed, "rnd": rnd, **case}, mode="sigGen")
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        kem(None, SEED),
+        kem("encapsulation", {"ek": KNOWN.public_key.hex(), "m": KNOWN.encaps_random.hex()}),
+        kem("decapsulation", {"dk": KNOWN.secret_key.hex(), "c": CIPHERTEXT[::-1]}),
+        kem("decapsulation", {**SEED, "c": CIPHERTEXT}, keyFormat="seed"),
+        *ml_dsa_prompts(),
+    ],
+)
+def test_a_masked_target_gives_the_same_answers(acvp, monkeypatch, asked):
+    expected, services, link = acvp(asked), set(), Device.link
+
+    def noted(device, name, family=None):
+        services.add(family and family.algorithms[0].service)
+        return link(device, name, family)
+
+    monkeypatch.setattr(Device, "link", noted)
+    assert acvp(asked, order=2) == expected
+    assert services == {"masked_kem" if asked["algorithm"] == "ML-KEM" else "masked"}
+
+
+def test_a_hash_takes_no_order(acvp):
+    assert "SHA3-256 cannot be masked; ML-KEM and ML-DSA can" in acvp(PLAIN, 1, order=1)

@@ -9,14 +9,15 @@ from typing import Self
 from litepqc import _catalog
 from litepqc._api import representative
 from litepqc._api.key_checks import KINDS, is_blank, is_one_use, key_algorithm, warn_if_research
-from litepqc._api.key_formats.parts import Parts, scheme_of
+from litepqc._api.key_formats import is_standard
+from litepqc._api.key_formats.parts import Parts, scheme_of, sizes
 from litepqc._api.keys import PrivateKey, PublicKey
+from litepqc._api.masking import Masked
 from litepqc._api.one_use import OneUseKey
 from litepqc._api.representative import Message
 from litepqc._api.signing import Input
 from litepqc._base.errors import LitePQCError
-from litepqc._catalog.masked import masked_family
-from litepqc._device.device import Device, properties
+from litepqc._device.device import Device
 from litepqc._device.link import Refused
 from litepqc._device.messages import LibraryStatus
 from litepqc._device.targets import TARGETS
@@ -85,46 +86,80 @@ def _held(part: bytes | None) -> bytes:
     return part
 
 
-def keygen(algorithm: str, *, seed: bytes | None = None, on: str | Session = "host") -> PrivateKey:
+def keygen(
+    algorithm: str, *, seed: bytes | None = None, order: int = 0, on: str | Session = "host"
+) -> PrivateKey:
     """Make a key pair. The result's `public_key` is its other half.
 
     The same `seed` always gives the same key, so it must be as secret and as random as one.
+    With a masking `order` from 1, the target makes the key in shares, and this machine joins them.
     """
     algorithm = key_algorithm(algorithm)
     name = scheme_of(algorithm)
     with _device(on) as device:
+        if order != 0:
+            return _keygen_masked(Masked(device, name, order), algorithm, seed)
         facts = device.describe(name)
         warn_if_research(name, facts)
         if is_one_use(name):
             if seed is not None:
                 raise LitePQCError(f"a key of {name} is for one use, and a seed would repeat it")
             return OneUseKey(name, *device.call(name, "keygen", random=None).outputs)
-        length = facts["seed_bytes"]
-        seed = device.draw(name, length) if seed is None else bytes(memoryview(seed))
-        if len(seed) != length:
-            raise LitePQCError(_wrong_length("seed", seed, name, length))
-        if is_blank(seed):
-            raise LitePQCError("the seed is blank, so anybody would know this key")
+        seed = _seed(name, device.draw(name, facts["seed_bytes"]) if seed is None else seed)
         public, expanded = device.call(name, "keygen", [seed]).outputs
     return PrivateKey(Parts(algorithm, public, seed, expanded))
 
 
-def encaps(key: PublicKey, *, on: str | Session = "host") -> Encapsulation:
-    """Make a shared secret, and the ciphertext that carries it to the key's owner."""
-    parts = _parts(key, PublicKey, "kem", "encaps")
+def _seed(name: str, given: bytes) -> bytes:
+    seed, length = bytes(memoryview(given)), sizes(name).seed
+    if len(seed) != length:
+        raise LitePQCError(_wrong_length("seed", seed, name, length))
+    if is_blank(seed):
+        raise LitePQCError("the seed is blank, so anybody would know this key")
+    return seed
+
+
+def _keygen_masked(masked: Masked, algorithm: str, seed: bytes | None) -> PrivateKey:
+    if not is_standard(algorithm):
+        raise LitePQCError(
+            f"a key of {algorithm} that is made in shares has no ordinary form to keep; "
+            "make it with no order, and give the order when you sign"
+        )
+    seed = _seed(scheme_of(algorithm), masked.draw_seed() if seed is None else seed)
+    public, expanded = masked.key_pair(seed)
+    return PrivateKey(Parts(algorithm, public, seed, expanded))
+
+
+def encaps(key: PublicKey, *, order: int = 0, on: str | Session = "host") -> Encapsulation:
+    """Make a shared secret, and the ciphertext that carries it to the key's owner.
+
+    With a masking `order` from 1, the target computes on shares until it has the secret.
+    """
+    public = _held(_parts(key, PublicKey, "kem", "encaps").public)
     with _device(on) as device:
-        reply = device.call(key.algorithm, "encaps", [_held(parts.public)], random=None)
-    return Encapsulation(ciphertext=reply.outputs[0], secret=reply.outputs[1])
+        if order != 0:
+            ciphertext, secret = Masked(device, key.algorithm, order).encaps(public)
+        else:
+            ciphertext, secret = device.call(key.algorithm, "encaps", [public], random=None).outputs
+    return Encapsulation(ciphertext=ciphertext, secret=secret)
 
 
-def decaps(key: PrivateKey, ciphertext: bytes, *, on: str | Session = "host") -> bytes:
-    """The shared secret. An altered ciphertext is no error: it gives an unrelated secret."""
+def decaps(
+    key: PrivateKey, ciphertext: bytes, *, order: int = 0, on: str | Session = "host"
+) -> bytes:
+    """The shared secret. An altered ciphertext is no error: it gives an unrelated secret.
+
+    With a masking `order` from 1, this machine splits the key, and the target gets only its shares.
+    """
     parts = _parts(key, PrivateKey, "kem", "decaps")
     ciphertext = bytes(memoryview(ciphertext))
     with _device(on) as device:
-        length = device.describe(key.algorithm)["ciphertext_bytes"]
+        masked = Masked(device, key.algorithm, order) if order != 0 else None
+        length = (masked.facts if masked else device.describe(key.algorithm))["ciphertext_bytes"]
         if len(ciphertext) != length:
             raise LitePQCError(_wrong_length("ciphertext", ciphertext, key.algorithm, length))
+        if masked:
+            return masked.decaps(masked.split(_held(parts.expanded)), ciphertext)
         lent = key._spending() if isinstance(key, OneUseKey) else nullcontext(_held(parts.expanded))
         with lent as secret:
             return device.call(key.algorithm, "decaps", [secret, ciphertext]).outputs[0]
@@ -135,34 +170,29 @@ def sign(
     message: Message,
     *,
     context: bytes = b"",
+    deterministic: bool = False,
     order: int = 0,
     on: str | Session = "host",
 ) -> bytes:
     """Sign bytes, or the rest of a binary file, in constant memory.
 
+    A `deterministic` signature follows from the key, the message and the context alone.
     With a masking `order` from 1, this machine splits the key, and the target gets only its shares.
     """
     parts = _parts(key, PrivateKey, "signature", "sign")
+    name, secret = parts.scheme, _held(parts.expanded)
     with _device(on) as device:
         if order != 0:
-            return _sign_masked(device, parts, message, context, order)
-        salt = secrets.token_bytes(representative.salt_len(parts.scheme))
-        signed = _signed(parts, device.describe(parts.scheme), message, context, salt)
-        inputs = (_held(parts.expanded), *signed)
-        return device.call(parts.scheme, "sign", inputs, random=None).outputs[0]
-
-
-def _sign_masked(
-    device: Device, parts: Parts, message: Message, context: bytes, order: int
-) -> bytes:
-    name = parts.scheme
-    family = masked_family(_catalog.find(name), order)
-    with Device("host") as host:
-        facts = properties(host.call(name, "describe", family=family))
-        signed = _signed(parts, facts, message, context)
-        secret = (order, _held(parts.expanded))
-        (shares,) = host.call(name, "import", secret, random=None, family=family).outputs
-    return device.call(name, "sign", (shares, *signed), random=None, family=family).outputs[0]
+            masked = Masked(device, name, order)
+            signed = _signed(parts, masked.facts, message, context)
+            return masked.sign(masked.split(secret), *signed, deterministic=bool(deterministic))
+        if deterministic:
+            salt = representative.new_salt(name, None)
+        else:
+            salt = secrets.token_bytes(representative.salt_len(name))
+        signed = _signed(parts, device.describe(name), message, context, salt)
+        inputs = (secret, *signed, int(bool(deterministic)))
+        return device.call(name, "sign", inputs, random=None).outputs[0]
 
 
 def verify(

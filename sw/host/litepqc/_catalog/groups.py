@@ -17,6 +17,7 @@ DEFAULT_MEMBERS = 20
 LONGEST_CONTEXT = 1024
 VARIANTS = {item.name: tuple(item.variants) for item in ALGORITHMS if item.kind == "group"}
 
+_KEM = "ML-KEM-768"
 _HASH_LEN = 32
 _LEAST_BUFFER_LEN = 16 * KIB
 _FRAMING_LEN = 256
@@ -51,7 +52,10 @@ def _signing(name: str, order: int) -> Signing:
 
 @dataclass(frozen=True)
 class Suite:
-    """A protocol, its variant, and how its members sign: with a masked key if `order` is not 0."""
+    """A protocol, its variant, and how its members sign.
+
+    If `order` is not 0, they mask their signing keys, and in GAKE-KEM their ML-KEM too.
+    """
 
     protocol: str = "GAKE-KEM"
     variant: str | None = None
@@ -143,6 +147,8 @@ class Suite:
         # A message and its key come in. One long message goes out, or two short ones.
         receiving = 2 * self.longest_message + signer.public_key + signer.signature
         parts = {"group": self.symbol, "signer": signer.symbol}
+        if self.order and self.scheme == "kem":
+            parts["kem"] = masked(find(_KEM), self.order).symbol
         served = replace(
             self.algorithm,
             service="masked_group" if self.order else "group",

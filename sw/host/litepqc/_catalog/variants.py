@@ -23,5 +23,5 @@ def variant_of(algorithm: Algorithm, options: Options) -> Variant:
             f"{algorithm.name} has no variant {variant!r}; it has {', '.join(known)}"
         )
     if options.get("order"):
-        raise LitePQCError(f"a masked signer has no variant {variant!r}")
+        raise LitePQCError(f"masked {algorithm.name} has no variant {variant!r}")
     return Variant("small" in variant, "seed" in variant)

@@ -3,6 +3,7 @@
 import signal
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -11,7 +12,7 @@ import click
 
 from litepqc._base.errors import LitePQCError
 from litepqc._cli.key_options import KeyReader, reads_keys
-from litepqc._cli.options import INPUT, Place, on, research_warnings, warn_if_research
+from litepqc._cli.options import INPUT, Place, on, order_option, research_warnings, warn_if_research
 
 if TYPE_CHECKING:
     from litepqc._apps.chat.wire import Address
@@ -96,6 +97,7 @@ def hub(address: "Address") -> None:
     help="How long a key exchange waits for a silent member.",
 )
 @reads_keys(private=True)
+@order_option
 @on("host", random=True)
 def chat(
     roster_file: Path,
@@ -104,6 +106,7 @@ def chat(
     address: "Address",
     timeout: int,
     reader: KeyReader,
+    order: int | None,
     place: Place,
 ) -> None:
     """Chat with the members of a roster. Each line of input is a message; Ctrl-D leaves."""
@@ -121,7 +124,9 @@ def chat(
         raise click.UsageError("Missing option '--key'.")
     with research_warnings():
         known = roster.load(roster_file, reader.algorithm)
-        suite, private = known.suite, reader.private(key) if key else None
+        suite = replace(known.suite, order=order or 0)
+        _ = suite.family  # It checks that the signature can be masked.
+        private = reader.private(key) if key else None
         warn_if_research(suite.protocol)
     if known.certified:
         click.echo(

@@ -101,6 +101,7 @@ def _reading(file: str) -> Iterator[BinaryIO]:
 )
 @click.option("--encrypt", is_flag=True, help="Ask for a password, and encrypt the private key.")
 @click.option("--password-file", type=File(), help="Encrypt the private key with its first line.")
+@order_option
 @force_option
 @on("host", random=True)
 def keygen(
@@ -111,6 +112,7 @@ def keygen(
     form: "Form | None",
     encrypt: bool,
     password_file: Path | None,
+    order: int | None,
     force: bool,
     place: Place,
 ) -> None:
@@ -129,7 +131,7 @@ def keygen(
     inputs = [password_file] if password_file else []
     with _session(place, inputs, (private, public), force) as session:
         password = choose_password(key, password_file) if encrypted else None
-        made = litepqc.keygen(algorithm, on=session)
+        made = litepqc.keygen(algorithm, order=order or 0, on=session)
         contents = {
             private: made.to_bytes(key_encoding, form=form, password=password),
             public: made.public_key.to_bytes(encoding or encoding_for(pub)),
@@ -156,15 +158,22 @@ def pubkey(
 @_file("--ciphertext", "Where to write the ciphertext.")
 @_file("--secret", "Where to write the shared secret.")
 @reads_keys(private=False)
+@order_option
 @force_option
 @on("host", random=True)
 def encaps(
-    pub: Path, ciphertext: Path, secret: Path, reader: KeyReader, force: bool, place: Place
+    pub: Path,
+    ciphertext: Path,
+    secret: Path,
+    reader: KeyReader,
+    order: int | None,
+    force: bool,
+    place: Place,
 ) -> None:
     """Make a shared secret, and the ciphertext that carries it."""
     sent, kept = Output(ciphertext), Output(secret, secret=True)
     with _session(place, [pub], (sent, kept), force) as session:
-        made = litepqc.encaps(reader.public(pub), on=session)
+        made = litepqc.encaps(reader.public(pub), order=order or 0, on=session)
         files.write({sent: made.ciphertext, kept: made.secret}, force=force)
 
 
@@ -173,22 +182,33 @@ def encaps(
 @_file("--ciphertext", "The ciphertext from encaps.")
 @_file("--secret", "Where to write the shared secret.")
 @reads_keys(private=True)
+@order_option
 @force_option
-@on("host")
+@on("host", random=True)
 def decaps(
-    key: Path, ciphertext: Path, secret: Path, reader: KeyReader, force: bool, place: Place
+    key: Path,
+    ciphertext: Path,
+    secret: Path,
+    reader: KeyReader,
+    order: int | None,
+    force: bool,
+    place: Place,
 ) -> None:
     """Recover a shared secret from its ciphertext."""
     output = Output(secret, secret=True)
     with _session(place, (key, ciphertext, *reader.inputs), [output], force) as session:
         private, received = reader.private(key), files.read(ciphertext, "a ciphertext")
-        files.write({output: litepqc.decaps(private, received, on=session)}, force=force)
+        shared = litepqc.decaps(private, received, order=order or 0, on=session)
+        files.write({output: shared}, force=force)
 
 
 @click.command()
 @_file("--key", "The private key.")
 @_file("--signature", "Where to write the signature.")
 @_context
+@click.option(
+    "--deterministic", is_flag=True, help="Give the same signature each time, with no random input."
+)
 @reads_keys(private=True)
 @order_option
 @force_option
@@ -198,6 +218,7 @@ def sign(
     key: Path,
     signature: Path,
     context: bytes,
+    deterministic: bool,
     reader: KeyReader,
     order: int | None,
     force: bool,
@@ -209,7 +230,14 @@ def sign(
     with _session(place, (key, *reader.inputs, _path_of(file)), [output], force) as session:
         private = reader.private(key)
         with _reading(file) as message:
-            made = litepqc.sign(private, message, context=context, order=order or 0, on=session)
+            made = litepqc.sign(
+                private,
+                message,
+                context=context,
+                deterministic=deterministic,
+                order=order or 0,
+                on=session,
+            )
         files.write({output: made}, force=force)
 
 

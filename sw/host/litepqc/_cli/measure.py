@@ -150,7 +150,7 @@ def bench(
     shares = " and ".join(f"{runs} results match {checker}" for checker, runs in matches.items())
     note = f"All {shares}." if len(matches) == 1 else f"{shares}."
     if options.get("order"):
-        note += f" Keys are masked at order {options['order']}."
+        note += f" Secrets are masked at order {options['order']}."
     simulated = port is None and any(TARGETS[target].build == "soc" for target in targets)
     if simulated:
         note += " The SoC is simulated."
@@ -191,13 +191,14 @@ def memory(algorithms: tuple[Algorithm, ...], as_json: bool, **given: int | str 
 
 @click.command()
 @click.argument("file", type=INPUT)
+@order_option
 @on("host")
-def acvp(file: Path, place: Place) -> None:
+def acvp(file: Path, order: int | None, place: Place) -> None:
     """Answer a NIST ACVP prompt (.json or .json.gz) on standard output."""
     from litepqc._apps.acvp import load, respond
 
     with place.open() as device:
-        response = respond(load(file), device)
+        response = respond(load(file), device, order or 0)
     click.echo(json.dumps(response, indent=2))
 
 

@@ -42,13 +42,14 @@ def simulating(engine: str) -> Iterator[None]:
         _chosen.pop()
 
 
-def _named(usual: str) -> str:
+def named(usual: str) -> str:
+    """The engine that `simulating` names, or else the usual one."""
     return _chosen[-1] if _chosen else usual
 
 
 def verilog_sources(lanes: int, usual: str = engines.DEFAULT) -> list[Path]:
     """All that Verilator reads for the SoC. With no lanes, the SoC has no engine."""
-    gateware = simulated_soc(lanes, _named(usual))
+    gateware = simulated_soc(lanes, named(usual))
     engine = paths.rtl_sources() if lanes else []
     return [HARNESS / "soc.vlt", *engine, gateware / "cpu.v", gateware / "soc.v"]
 
@@ -66,7 +67,7 @@ def simulator(
     Without the engine it runs about twice as fast, and software takes the same cycles. `usual`
     names the engine that it has, unless `simulating` names another.
     """
-    lanes = engines.shape_of(_named(usual)).changed(lanes=lanes).lanes
+    lanes = engines.shape_of(named(usual)).changed(lanes=lanes).lanes
     sources = verilog_sources(lanes if engine else 0, usual)
     options, runtime, flags = list(MODEL_FLAGS), [], [f"-I{headers()}"]
     if waveform:

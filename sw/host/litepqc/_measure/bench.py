@@ -83,10 +83,11 @@ def plan(
         for algorithm in (benchmark(named.name, options) for named in algorithms):
             for name in algorithm.operations:
                 if name in operations or not operations:
-                    cases = list(algorithm.cases(name, options or {}))
+                    forms = {to: algorithm.on(to, port) for to in targets}
+                    cases = {one: list(one.cases(name, options or {})) for one in {*forms.values()}}
                     jobs += [
-                        Job(algorithm, name, to, options or {}, cases, port, algorithm.budget)
-                        for to in targets
+                        Job(form, name, to, options or {}, cases[form], port, form.budget)
+                        for to, form in forms.items()
                         if algorithm.runs_on(name, to)
                     ]
     if not jobs:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable
 from typing import Any
 
+from litepqc._api.masking import Masked
 from litepqc._api.signing import Input, Signer
 from litepqc._apps.acvp.prompt import Node, Task, to_hex
 from litepqc._device.device import Device
@@ -12,7 +13,8 @@ from litepqc._device.device import Device
 _SETS = {"ML-DSA-44": 2560, "ML-DSA-65": 4032, "ML-DSA-87": 4896}
 _SEED_LEN = 32
 _MU_LEN = 64
-_TR = slice(64, 128)  # in a secret key
+_TR = slice(64, 128)  # in a secret key, masked or not
+_LONGEST_BESIDE_SHARES = 2048  # A masked image cannot stream a message, so we hash a longer one.
 _LONGEST_CONTEXT = 255
 
 
@@ -29,25 +31,28 @@ _PRE_HASHES: dict[str, tuple[Input, Callable[[bytes], bytes]]] = {
 }
 
 
-def read(prompt: Node, group: Node, case: Node) -> Task:
-    readers = {"keyGen": _keygen, "sigGen": _sign, "sigVer": _verify}
-    reader = readers[prompt.choice("mode", readers)]
+def read(prompt: Node, group: Node, case: Node, order: int = 0) -> Task:
+    mode = prompt.choice("mode", ("keyGen", "sigGen", "sigVer"))
     prompt.choice("revision", ("FIPS204", "FIPS204-tr1"), "FIPS204")
     group.choice("testType", ("AFT",), "AFT")
-    return reader(group.choice("parameterSet", _SETS), group, case)
+    name = group.choice("parameterSet", _SETS)
+    if mode == "keyGen":
+        return _keygen(name, order, case)
+    return _sign(name, order, group, case) if mode == "sigGen" else _verify(name, group, case)
 
 
-def _keygen(name: str, group: Node, case: Node) -> Task:
+def _keygen(name: str, order: int, case: Node) -> Task:
     seed = case.hex("seed", _SEED_LEN)
 
     def task(device: Device) -> dict[str, Any]:
-        public_key, secret_key = Signer(device, name).keygen(seed)
+        make = Masked(device, name, order).key_pair if order else Signer(device, name).keygen
+        public_key, secret_key = make(seed)
         return {"pk": to_hex(public_key), "sk": to_hex(secret_key)}
 
     return task
 
 
-def _sign(name: str, group: Node, case: Node) -> Task:
+def _sign(name: str, order: int, group: Node, case: Node) -> Task:
     from_seed = group.choice("keyFormat", ("expanded", "seed"), "expanded") == "seed"
     key = case.hex("seed", _SEED_LEN) if from_seed else case.hex("sk", _SETS[name])
     deterministic = group.get("deterministic", bool)
@@ -70,7 +75,19 @@ def _sign(name: str, group: Node, case: Node) -> Task:
         )
         return {"signature": to_hex(signature)}
 
-    return task
+    def masked_task(device: Device) -> dict[str, Any]:
+        masked = Masked(device, name, order)
+        stored = masked.keygen(key)[1] if from_seed else masked.split(key)
+        if form is None:
+            signed = _hash(stored[_TR] + data), b"", Input.MU
+        elif form == Input.MESSAGE and len(data) > _LONGEST_BESIDE_SHARES:
+            signed = _hash(stored[_TR] + bytes([0, len(context)]) + context + data), b"", Input.MU
+        else:
+            signed = data, context, form
+        signature = masked.sign(stored, *signed, deterministic=deterministic, rnd=random or None)
+        return {"signature": to_hex(signature)}
+
+    return masked_task if order else task
 
 
 def _verify(name: str, group: Node, case: Node) -> Task:

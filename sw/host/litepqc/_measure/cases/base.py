@@ -63,6 +63,10 @@ class Benchmark(Algorithm, ABC):
     def cases(self, operation: str, options: Options) -> Iterable[Case]:
         """Fixed, different inputs: at least RUNS of them."""
 
+    def on(self, target: str, port: str | None = None) -> Self:
+        """Itself, unless that target needs other cases."""
+        return self
+
     def runs_on(self, operation: str, target: str) -> bool:
         """Whether the target has the memory for it."""
         return True
