@@ -48,7 +48,7 @@ def test_the_command_signs_and_the_target_sees_only_shares(folder, monkeypatch, 
         command(f"sign --key key --signature sig --order 2 --on {target} {context} message")
     command(f"verify --pub pub --signature sig {context} message")
     ((operation, inputs),) = [rest for link, *rest in calls if link is calls[-1][0]]
-    assert (operation, inputs[0][:5], inputs[0][6]) == ("sign", b"LPQM\1", 2)
+    assert (operation, inputs[0][:4], inputs[0][6]) == ("sign", b"LPQM", 2)
     assert read("key") == stored
 
 

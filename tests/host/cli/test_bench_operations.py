@@ -44,7 +44,7 @@ def test_masked_signing_alone_makes_no_key_on_the_target(tmp_path, monkeypatch):
     ("arguments", "cause"),
     [
         ("ML-KEM-512 --operation sign", "'sign' to measure; choose from keygen, encaps, decaps"),
-        ("ML-DSA-44 --order 1 --operation verify", "choose from sign"),
+        ("ML-DSA-44 --order 1 --operation verify", "choose from keygen, sign"),
         (f"--paper {next(iter(PAPERS))} --operation keygen", "leave out --operation"),
     ],
 )
