@@ -428,6 +428,10 @@ def test_a_member_may_be_simulated(room, target):
     talk_with_bob(room, f"--on {target}")
 
 
+def test_a_member_may_mask_its_key_exchange_alone(room):
+    talk_with_bob(room, "--order 1")
+
+
 @pytest.mark.slow
 def test_a_member_may_be_a_board(room):
     with closing(Line(engine=True, rom=programs.boot_rom())) as board:
