@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "backends/start.h"
 static char failure[96];
 
 static int scripted(void *user, uint8_t *out, size_t len) {
@@ -124,6 +125,13 @@ unsigned self_test(lpqc_backend backend, test_depth depth, string room) {
                                 .user = &test,
                                 .backend = backend};
     unsigned status = lpqc_init(&test.ctx, &config);
+#if LPQC_ENGINE_ONLY
+    /* Such a build still hashes in software, for the generator. */
+    if (status == LPQC_ERR_LEFT_OUT) {
+        lpqc_backend_start_software(&test.ctx);
+        status = STATUS_OK;
+    }
+#endif
     if (status == STATUS_OK) {
         status = check(&test, &known_shake256);
     }

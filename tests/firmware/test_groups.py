@@ -158,7 +158,7 @@ def test_each_image_fits_the_soc_and_holds_the_largest_group(suite):
     ("suite", "text"),
     [
         (Suite(signature="qTESLA-p-III"), "GAKE-KEM with qTESLA-p-III"),
-        (Suite("GAKE-Apon", order=1), "GAKE-Apon with ML-DSA-44 masked at order 1"),
+        (Suite("GAKE-Apon", None, "ML-DSA-87", 7), "GAKE-Apon with ML-DSA-87 masked at order 7"),
     ],
     ids=["large", "masked"],
 )

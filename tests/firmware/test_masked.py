@@ -10,6 +10,7 @@ import litepqc
 from litepqc._base import paths
 from litepqc._build import images
 from litepqc._catalog.masked import MASKED, MOST_ORDER
+from litepqc._device import soc_simulator
 from litepqc._device.device import Device
 from litepqc._device.link import Link, Refused
 from litepqc._measure.cases import benchmark
@@ -129,7 +130,7 @@ def test_the_soc_has_memory_for_the_orders_in_the_manual_and_explains_the_next(n
     manual = (paths.ROOT / "docs" / "guides" / "masking.md").read_text()
     orders = re.search(rf"^\| {name} .* (\d), (\d) \|$", manual, re.MULTILINE)
     most = int(orders[1 + (target == "soc-sw")])
-    with Device(target) as device:
+    with soc_simulator.simulating("fast"), Device(target) as device:
         for order in range(most, min(most + 1, MOST_ORDER) + 1):
             signer = Signer(device, name, order)
             # A call asks for randomness once it has its memory, and gets none.

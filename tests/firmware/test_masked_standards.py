@@ -17,7 +17,7 @@ from litepqc._catalog.masked import MASKED_KEMS, MOST_ORDER
 from litepqc._device import soc_simulator
 from litepqc._device.device import Device
 from litepqc._device.link import Link, Refused
-from litepqc._device.targets import soc_with
+from litepqc._device.targets import TARGETS, soc_with
 from litepqc._measure import bench
 from litepqc._measure.cases import benchmark
 from support.key_tools import litepqc as command
@@ -190,11 +190,37 @@ def gets_its_memory(link, scheme, operation):
 
 
 @pytest.mark.parametrize("name", ["ML-KEM-1024", "ML-DSA-87"])
-def test_order_1_fits_a_soc_with_160_kib_and_a_high_order_is_explained(name):
+def test_order_1_fits_a_soc_with_160_kib(name):
     scheme = benchmark(name, {"order": 1})
     with closing((link := small_soc(scheme)).transport):
         assert all(gets_its_memory(link, scheme, operation) for operation in scheme.operations)
-        assert not gets_its_memory(link, benchmark(name, {"order": MOST_ORDER}), "keygen")
+
+
+@slow
+@pytest.mark.parametrize("target", ["soc", "soc-sw"])
+def test_the_soc_has_memory_for_every_order_of_ml_kem(target):
+    scheme = benchmark("ML-KEM-1024", {"order": MOST_ORDER})
+    with Device(target) as device:
+        assert gets_its_memory(device.link(scheme.name, scheme.family), scheme, "decaps")
+
+
+def test_an_order_that_the_ram_cannot_hold_is_explained(monkeypatch):
+    monkeypatch.setitem(TARGETS, "soc", soc_with(ram_bytes=SMALL_RAM))
+    key, cause = (
+        litepqc.keygen("ML-DSA-87"),
+        "needs more memory than the device has; choose a lower",
+    )
+    with litepqc.Session("soc") as session:
+        with pytest.raises(litepqc.LitePQCError, match=cause):
+            litepqc.keygen("ML-DSA-87", seed=bytes(range(32)), order=MOST_ORDER, on=session)
+        with pytest.raises(litepqc.LitePQCError, match=cause):
+            litepqc.sign(key, b"", order=MOST_ORDER, on=session)
+
+
+@slow
+def test_a_masked_member_of_a_group_fits_a_soc_with_160_kib(monkeypatch):
+    monkeypatch.setitem(TARGETS, "soc", soc_with(ram_bytes=SMALL_RAM))
+    assert "All members agreed" in " ".join(command("group --members 2 --order 1").stdout.split())
 
 
 @slow

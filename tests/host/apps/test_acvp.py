@@ -41,7 +41,9 @@ def acvp(tmp_path):
     def run(content, status=0, order=0):
         path = tmp_path / "prompt"
         path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
-        result = CliRunner().invoke(main, ["acvp", str(path), f"--order={order}"], catch_exceptions=False)
+        result = CliRunner().invoke(
+            main, ["acvp", str(path), f"--order={order}"], catch_exceptions=False
+        )
         assert result.exit_code == status, result.stderr
         if status:
             assert not result.stdout
@@ -208,7 +210,9 @@ def ml_dsa_prompts():
         (external | {"preHash": "preHash"}, {"message": "05", "hashAlg": "SHA3-384"}),
     ]:
         group = {"parameterSet": "ML-DSA-44", "deterministic": False, **group}
-        yield prompt("ML-DSA", group, {"sk": secret_key, "seed": seed, "rnd": rnd, **case}, mode="sigGen")
+        yield prompt(
+            "ML-DSA", group, {"sk": secret_key, "seed": seed, "rnd": rnd, **case}, mode="sigGen"
+        )
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from litepqc._device.device import Device, properties
 
 MASK_SEED_LEN = 32
 """A call draws so many bytes for each share, after the shares of the standard's random input."""
+_BESIDE_A_KEY = 4096  # More than the rest of a request, and less than any workspace.
 
 
 def random_for(value: bytes, order: int, noise: bytes | None = None) -> bytes:
@@ -95,4 +96,11 @@ class Masked:
     ) -> tuple[bytes, ...]:
         random = None if given is None else random_for(given, self._order)
         name, family = self._name, self._family
+        # A device explains any other lack of memory itself, but this request would not reach it.
+        needed = _BESIDE_A_KEY + (len(inputs[0]) if isinstance(inputs[0], bytes) else 0)
+        if needed > self._device.link(name, family).capacity:
+            raise LitePQCError(
+                f"{name} {operation}: this order needs more memory than the device has; "
+                "choose a lower one"
+            )
         return self._device.call(name, operation, inputs, random=random, family=family).outputs

@@ -114,7 +114,7 @@ class Member:
         self._held: list[bytes] = []
         self._state: int | None = None
         try:
-            self._link = device.connect(target, suite.family, port)
+            self._link = device.connect(target, suite.family_on(target), port)
         except TooLarge:
             masked = f" masked at order {suite.order}" if suite.order else ""
             signing = f" with {suite.signature}{masked}" if suite.authenticated else ""

@@ -16,6 +16,7 @@ from litepqc._catalog.manifests import SERVICES
 _TEMPLATE = paths.FIRMWARE / "family.c.in"
 # The link's firmware uses under 3 KiB, and the largest families need what a user's program leaves.
 _LEAST_STACK = 12 * 1024
+_MASKED_STACK = 6 * 1024  # Such an image takes all the rest, and must fit a SoC with 160 KiB.
 
 
 def self_tested() -> list[Algorithm]:
@@ -60,7 +61,7 @@ def _family_source(family: Family, board: Board) -> str:
         states=family.states or "LINK_MOST_STATES",
         state_len=" + ".join([*(f"sizeof({name})" for name in kept), str(lengths["state"] or 1)]),
         takes_ram=int(family.elastic is not None and board.name == "soc"),
-        stack_len=_LEAST_STACK,
+        stack_len=_MASKED_STACK,
         spare_len=board.spare_len,
         declarations="\n".join(declarations),
         answers="".join(f"&{answer}, " for answer in answers),
@@ -82,6 +83,6 @@ def image(family: Family, build: str) -> Path:
         path for at in ("", "services", "samplers") for path in (paths.FIRMWARE / at).glob("*.c")
     ]
     sources = [*sorted(server), *family.sources, folder / "family.c"]
-    free = _LEAST_STACK + (_lengths(family)[family.elastic] if family.elastic else 0)
+    free = _MASKED_STACK + _lengths(family)[family.elastic] if family.elastic else _LEAST_STACK
     link_flags = [f"-Wl,--defsym=LEAST_STACK={free}"] if build == "soc" else []
     return programs.firmware(sources, build, dict(family.defines), link_flags=link_flags)

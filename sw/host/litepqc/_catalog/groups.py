@@ -140,6 +140,12 @@ class Suite:
             *([self.order] if self.order else []),
         )
 
+    def family_on(self, target: str) -> Family:
+        """At order 1 `soc` may have only 160 KiB of RAM, so its image leaves out the software."""
+        if (target, self.order) == ("soc", 1):
+            return replace(self.family, defines=(("LPQC_ENGINE_ONLY", 1),))
+        return self.family
+
     @cached_property
     def family(self) -> Family:
         signer, sizes = self.signer, self.algorithm.sizes
@@ -154,14 +160,13 @@ class Suite:
             service="masked_group" if self.order else "group",
             parts=tuple((member, symbol) for member, symbol in parts.items() if symbol),
         )
-        buffer_len = max(starting, receiving, _LEAST_BUFFER_LEN) + _FRAMING_LEN
         if self.order:
             # The state holds the key and the member's memory, and the rest is the workspace.
             return Family(
                 (served,),
                 memory_len=signer.masked_key,
                 states=1,
-                buffer_len=buffer_len,
+                buffer_len=max(starting, receiving) + _FRAMING_LEN,
                 elastic="state",
                 engine=engines.default_for(self.order),
             )
@@ -171,6 +176,6 @@ class Suite:
             workspace_len=max(sizes["fastest_workspace"], signer.workspace),
             memory_len=sizes["memory"] + signer.secret_key,
             states=1,
-            buffer_len=buffer_len,
+            buffer_len=max(starting, receiving, _LEAST_BUFFER_LEN) + _FRAMING_LEN,
             tested_parts=(DEFAULT_SIGNATURE,) if signs_as_usual else (),
         )
