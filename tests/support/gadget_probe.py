@@ -34,6 +34,7 @@ class Domain(NamedTuple):
 
 
 SMALL_PRIME, ML_DSA = Domain(0, 128, 769), Domain(1, 256, 8380417)
+ML_KEM = Domain(3, 256, 3329)
 SMALL_POWER, QTESLA_I, QTESLA_III = (Domain(2, 512, 1 << power) for power in (7, 22, 23))
 
 

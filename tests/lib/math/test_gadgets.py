@@ -8,11 +8,20 @@ from contextlib import closing
 import numpy as np
 import pytest
 from dilithium_py.utilities.utils import high_bits
+from kyber_py.polynomials.polynomials import PolynomialRing
 from numpy.testing import assert_array_equal as equal
 
 from litepqc._base import paths
 from litepqc_models.qtesla_model import unpack_signed
-from support.gadget_probe import ML_DSA, QTESLA_I, QTESLA_III, SMALL_POWER, SMALL_PRIME, Probe
+from support.gadget_probe import (
+    ML_DSA,
+    ML_KEM,
+    QTESLA_I,
+    QTESLA_III,
+    SMALL_POWER,
+    SMALL_PRIME,
+    Probe,
+)
 from support.models import QTESLAS
 
 DOMAINS = [SMALL_PRIME, ML_DSA, SMALL_POWER, QTESLA_I, QTESLA_III]
@@ -251,6 +260,30 @@ def test_high_bits_match_dilithium_py(probe, domain, buckets):
     for x in probe.polynomials(np.array([*range(769), *edges, *probe.numbers(q)]) % q):
         reply = probe.run("high_bits", probe.arithmetic(x), b"", [gamma2, buckets])
         equal(reply.opened, [high_bits(r, 2 * gamma2, q) for r in x.tolist()])
+
+
+@pytest.mark.parametrize("d", [1, 4, 5, 10, 11])
+def test_compression_matches_kyber_py_for_every_value(probe, d):
+    probe.domain = ML_KEM
+    for x in probe.polynomials(np.tile(np.arange(ML_KEM.modulus), 2)):
+        reply = probe.run("compress", probe.arithmetic(x), probe.boolean(0, d), [d])
+        equal(probe.from_boolean(reply.y), PolynomialRing()(x.tolist()).compress(d).coeffs)
+
+
+def test_a_number_gets_uniform_arithmetic_shares_in_a_ring_with_pairs(probe):
+    probe.domain, q = ML_KEM, ML_KEM.modulus
+    for constant, x in enumerate(probe.polynomials(range(q))):
+        out = probe.run(
+            "from_number", probe.arithmetic(0), probe.boolean(x, 12), [12, q - 1 - constant]
+        ).x
+        equal(probe.from_arithmetic(out), (x - 1 - constant) % q)
+        assert all(is_uniform(share, q) for share in probe.arithmetic_shares(out))
+
+
+def test_a_bit_spreads_from_any_one_coefficient_to_all(probe):
+    for at in range(-1, probe.domain.n):
+        x = 1 * (np.arange(probe.domain.n) == at)
+        equal(probe.from_boolean(probe.run("spread", probe.boolean(x, 1)).x), at >= 0)
 
 
 def stream(seed, nonce, length):

@@ -15,7 +15,8 @@
 #define OPENED (GADGET_POLYS + MOST_SHARES)
 
 extern const lpqc_ring lpqc_ring_small;
-static const lpqc_ring *const rings[] = {&lpqc_ring_small, &lpqc_ring_ml_dsa, &lpqc_ring_crt_512};
+static const lpqc_ring *const rings[] = {&lpqc_ring_small, &lpqc_ring_ml_dsa, &lpqc_ring_crt_512,
+                                         &lpqc_ring_ml_kem};
 static const lpqc_gaussian *const tables[] = {&lpqc_gaussian_qtesla_i, &lpqc_gaussian_qtesla_iii};
 
 static struct {
@@ -67,6 +68,12 @@ static uint32_t run(masker *m, uint32_t a, uint32_t b, uint32_t c) {
         lpqc_mask_to_boolean(m, y, source, a, b);
     } else if (is("to_arithmetic")) {
         lpqc_mask_to_arithmetic(m, (uint8_t *)x, y, a, b);
+    } else if (is("from_number")) {
+        lpqc_mask_number_to_arithmetic(m, (uint8_t *)x, y, a, b);
+    } else if (is("compress")) {
+        lpqc_mask_compress(m, y, source, a);
+    } else if (is("spread")) {
+        lpqc_mask_spread(m, x);
     } else if (is("check_norm")) {
         lpqc_mask_check_norm(m, y, source, a, b);
     } else if (is("check_rounding")) {

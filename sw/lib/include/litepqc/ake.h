@@ -54,7 +54,7 @@ typedef struct {
     size_t memory_len;
 
     /* Optional masking, which the peer need not share. The first is for the ephemeral KEM. Its key
-     * need not be filled: the initiator makes one, and wipes it. */
+     * need not be filled: the initiator makes one there, and wipes it. */
     lpqc_kem_masking masked_ephemeral;
     /* FSXY: the long-term key, in place of `secret_key`. It gets new shares. */
     lpqc_kem_masking masked_static;
