@@ -142,7 +142,7 @@ HOT static void prepare(lpqc_context *ctx, factor dst, poly src) {
     const uintptr_t base = engine_base(ctx);
     const lpqc_ring *ring = ctx->ring_;
     const uint32_t count = engine_count(ctx), d = at(ctx, dst);
-    uint32_t words = put_scale(base, count, d, at(ctx, src), ring->r_squared, 0);
+    uint32_t words = put_scale(base, 0, count, d, at(ctx, src), ring->r_squared, 0);
     if (ring->factor_slots == 2) {
         words += put_multiply(base, MULTIPLY_SWAP | MULTIPLY_FROM_TABLE, count, d + count, d,
                               (1U << ring->layers) / ENGINE_GRANULE);
@@ -180,7 +180,7 @@ HOT void lpqc_engine_add_scaled(lpqc_context *ctx, poly dst, poly a, poly b, uin
 HOT static void scale(lpqc_context *ctx, poly dst, poly src, uint32_t scalar, uint32_t constant) {
     /* Masking clears a slot this way, between any two shares. */
     const uint32_t scalar_times_r = scalar != 0 ? engine_times_r(ctx->ring_, scalar) : 0;
-    engine_pay(ctx, put_scale(engine_base(ctx), engine_count(ctx), at(ctx, dst), at(ctx, src),
+    engine_pay(ctx, put_scale(engine_base(ctx), 0, engine_count(ctx), at(ctx, dst), at(ctx, src),
                               scalar_times_r, constant));
 }
 

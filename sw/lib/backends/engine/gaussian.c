@@ -124,7 +124,7 @@ static void apply_sign(const planes *p, uint32_t dst, uint32_t once, uint32_t mi
                        uint32_t mode) {
     const uintptr_t base = engine_base(p->ctx);
     const uint32_t sign = at(p, SIGN);
-    const uint32_t words = put_scale(base, p->count, sign, sign, minus_twice, once);
+    const uint32_t words = put_scale(base, 0, p->count, sign, sign, minus_twice, once);
     engine_pay(p->ctx, words + put_multiply(base, multiply_options(mode), p->count, dst,
                                             at(p, COUNT), sign));
 }
