@@ -21,7 +21,7 @@ WORDS = ["queued", "queued_first", "queued_word", "u_sequencer.program_word", "u
 ALWAYS = [*WORDS, "raise_flags", "working"]
 DATAPATH = ["busy", "wiping", "unfilled", "datapath_error"]
 DISPATCH = ["start", "jobs", "wipe"]
-DATA = ["u_decoder.beyond_q", "u_decoder.level", "u_sponge.block", "fetch_data"]
+DATA = ["u_decoder.beyond_q", "u_decoder.level", "u_sponge.gen_whole.block", "fetch_data"]
 DATA = [f"u_datapath.{name}" for name in DATA]
 # The depth of the induction, the parts that it relies on, and what else is cut out.
 PARTS = {

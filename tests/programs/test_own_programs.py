@@ -86,9 +86,9 @@ def test_decapsulation_fits_a_quarter_of_the_memory():
     assert got.shared_secret == secret
 
 
-def test_only_signing_needs_more_than_half_of_the_memory():
+def test_of_the_plain_programs_only_signing_needs_more_than_half_of_the_memory():
     for name, entry in CATALOG.items():
-        assert built_in().coefficients[entry["number"]] <= 8192 or name.endswith("sign")
+        assert built_in().coefficients[entry["number"]] <= 8192 or name.endswith(("sign", "masked"))
 
 
 def test_a_loop_that_never_passes_ends_at_its_limit_and_writes_nothing():

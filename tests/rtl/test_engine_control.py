@@ -181,6 +181,7 @@ def test_the_engine_reports_its_identity_and_size(shape):
     assert engine.read(Register.ID) == ID
     assert unpack(Register.CAPABILITY, engine.read(Register.CAPABILITY)) == {
         "lanes": shape.lanes,
+        "masked": shape.shares - 1,
         "width": shape.width,
         "coefficients": shape.coefficients.bit_length() - 1,
         "twiddles": shape.twiddles.bit_length() - 1,
@@ -242,6 +243,7 @@ def test_each_counter_counts_its_own_unit():
         *[("Lanes", 3), ("Lanes", 16), ("Width", 11), ("Width", 33)],
         *[("Coefficients", 512), ("Coefficients", 3072), ("Twiddles", 256), ("Twiddles", 32768)],
         *[("ProgramWords", 32), ("ProgramWords", 1000), ("ProgramWords", 32768)],
+        *[("Slices", 4), ("Slices", 24), ("Shares", 3)],
     ],
 )
 def test_a_bad_parameter_stops_elaboration(name, value):

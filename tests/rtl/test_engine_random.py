@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from litepqc._catalog.engines import PROTECTED
 from litepqc._catalog.interface import OPERANDS, Error, Opcode
 from support.lockstep import Lockstep
 from support.random_commands import (
@@ -22,11 +23,12 @@ from support.random_programs import Program
 
 def never_set(seen, opcodes):
     """The instructions that did not occur, and the operands that were always 0."""
-    wanted = [*opcodes, *((op, name) for op in opcodes for name in OPERANDS[op])]
+    plain = ((op, name) for op in opcodes for name in OPERANDS[op] if name not in ("share", "once"))
+    wanted = [*opcodes, *plain]
     return {each for each in wanted if not seen[each]}
 
 
-@pytest.mark.parametrize("shape", EACH_SIZE, ids=str)
+@pytest.mark.parametrize("shape", [*EACH_SIZE, PROTECTED], ids=str)
 def test_random_commands_match_the_twin(shape):
     seen = Counter()
     for seed, q in enumerate(moduli_for(shape)):
@@ -44,7 +46,7 @@ def test_random_programs_match_the_twin(shape):
     assert seen["2 attempts"] > 10
 
 
-@pytest.mark.parametrize("shape", [DEFAULT, SMALL], ids=str)
+@pytest.mark.parametrize("shape", [DEFAULT, SMALL, PROTECTED], ids=str)
 def test_a_damaged_program_ends_as_in_the_twin_and_touches_only_its_arguments(shape):
     seen = Lockstep(shape).soak_programs(range(120), 3329, length=4, spoilt=True)
     errors = Error.PROGRAM, Error.ARGUMENT, Error.OPCODE, Error.OPERAND

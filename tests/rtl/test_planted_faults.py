@@ -56,7 +56,7 @@ NOTICED = {
         Fault("dispatch", "| `read_after_write` |", NO_UNIT),
         Fault("dispatch", "| `write_after_read` |", NO_UNIT),
         Fault("dispatch", "| `write_after_write` |", NO_UNIT),
-        Fault("dispatch", "| `table_in_use`;", NO_UNIT),
+        Fault("dispatch", "| `table_in_use` |", NO_UNIT),
         Fault("sponge", "buffering_q} <= {`rate_q`, 1'b1}", "5'd21"),
         Fault("sponge", "left_q[7:0] >= `8'(8 * MostRateLanes)`", "8'd128"),
         Fault("ball", "valid_i && `data_i <= i_q`", "data_i < i_q"),

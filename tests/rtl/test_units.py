@@ -20,6 +20,7 @@ RUNS = [
     run("sponge", {}),
     *(run("sponge", {"Slices": slices}, SLOW) for slices in (8, 16, 32)),
     run("outlet", {}),
+    run("masks", {}),
     run("bus_master", {}),
     run("butterfly", {"Width": 32}),
     run("butterfly", {"Width": 14}, SLOW),

@@ -10,7 +10,7 @@ from support.lockstep import Lockstep, control, differences, instructions
 from support.random_commands import QUEUED, moduli_for
 
 DATA_STORES = (
-    r"((gen_bank.*|u_scratch|u_gearbox)\.words_q|u_keccak\.state_q|u_sponge\.buffer_q"
+    r"((gen_bank.*|u_scratch|u_gearbox)\.words_q|u_keccak\.state_q|gen_whole\.buffer_q"
     r"|u_ball\.coefficients_q)$"
 )
 # Another key has another matrix, which takes another time to sample.

@@ -48,7 +48,9 @@ class Strings:
         """Give the arguments their masked lengths. An output that is public needs no shares."""
         for value, layout in self._layouts.items():
             argument, is_key = graph().arguments[value], value in self._keys
-            if is_key or not argument.output or any("share" in w.operands for w in value.writers):
+            kinds = {"share" in writer.operands for writer in value.writers}
+            require(is_key or len(kinds) < 2, f"{argument.name} must be all secret or all public")
+            if is_key or kinds != {False}:
                 refreshed = is_key and not argument.output
                 argument = replace(argument, length=layout.length, refreshed=refreshed)
             graph().arguments[value] = argument
