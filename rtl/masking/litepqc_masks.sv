@@ -6,7 +6,7 @@ module litepqc_masks #(
 ) (
     input  logic                clk_i,
     input  logic                clear_i,
-    input  logic                seed_i,  // shifts the bits in at the top of the state
+    input  logic                seed_i,  // shifts the bits in at the top of the state, but never stops a step
     input  logic [SeedBits-1:0] seed_bits_i,
     input  logic                step_i,  // masks_o is used in this cycle, and new in the next
     output logic [    Bits-1:0] masks_o
@@ -24,8 +24,6 @@ module litepqc_masks #(
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
       {state_q, masks_o} <= '0;
-    end else if (seed_i) begin
-      state_q <= $bits(state_q)'({seed_bits_i, state_q} >> SeedBits);
     end else if (step_i) begin
       for (int i = 0; i < 2; i++) begin
         automatic trivium_t s = state_q[i];
@@ -44,6 +42,8 @@ module litepqc_masks #(
         state_q[i] <= s;
         masks_o[i*Bits/2+:Bits/2] <= stream;
       end
+    end else if (seed_i) begin
+      state_q <= $bits(state_q)'({seed_bits_i, state_q} >> SeedBits);
     end
   end
 endmodule
