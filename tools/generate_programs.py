@@ -1,6 +1,7 @@
 """Compile the built-in programs, and write the ROM, the listings and the programs' numbers."""
 
 import json
+import re
 import sys
 import textwrap
 from collections.abc import Iterable
@@ -110,7 +111,14 @@ def page(programs: Numbered) -> list[str]:
 
     heads = "Number", "Program", "Arguments in order (bytes)", "Words", "Coefficients"
     rows = table(heads, map(row, programs, programs.values()), left=3)
-    return replace_block((ROOT / PAGE).read_text(), "programs", rows).splitlines()
+    text = replace_block((ROOT / PAGE).read_text(), "programs", rows)
+    reasons = {
+        (re.sub(r"-\d+| masked", "", programs[number].name), reason): None
+        for number in MASKED_PROGRAMS
+        for reason in programs[number].reasons
+    }
+    rows = table(("Operation", "What becomes public, and why"), map(list, reasons), left=2)
+    return replace_block(text, "reasons", rows).splitlines()
 
 
 def main() -> None:

@@ -139,10 +139,11 @@ module litepqc_bus_master
     end
     if (refused) {request_q, got_q} <= '0;
     if (start_i) {mode_q, flag_q, open_q} <= {job_i.mode, job_i.flag, 1'b1};
-    if (start_i || clear_i) {zeros_q, ones_q} <= '1;
+    // One job's last word may be a share whose other half the next job moves.
+    if (start_i || clear_i) {zeros_q, ones_q, reply_q} <= {2'b11, 32'd0};
     if (clear_i) begin
       {open_q, request_q, got_q, pause_q, compared_q, flags_o, error_o} <= '0;
-      {reply_q, wbm_dat_o} <= '0;
+      wbm_dat_o <= '0;
     end
   end
 endmodule

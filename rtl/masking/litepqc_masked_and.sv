@@ -1,8 +1,8 @@
 // c = a b + d over GF(2), on two shares, a cycle later. This is the only place where a value of one
 // share meets a value of the other and stays secret.
 //
-// It is the gate HPC3.1 of Cassiers, Gérard, Momin, Nagpal and Standaert ("Compress", 2024), with d
-// added in. It isolates probes (PINI), also those that see glitches. Its user keeps two rules:
+// It is Knichel and Moradi's gate HPC3, in the smaller form of Cassiers et al. ("Compress", 2024).
+// It isolates probes (PINI), also those that see glitches. Its user keeps two rules:
 //   - Each enabled cycle brings fresh masks, which no other gate gets.
 //   - A path from c_o back to the same bit of this gate passes a register.
 module litepqc_masked_and #(

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from litepqc_programs import CompileError, Program, Shape, compile_program
+from litepqc._catalog.engines import DEFAULT, ENGINES
+from litepqc_programs import CompileError, Program, compile_program
 from litepqc_programs._listing import c_header, identifier, listing, summary
 
-_DEFAULT = Shape()
 _POSITIVE = click.IntRange(min=1)
 
 
@@ -23,20 +23,22 @@ def _explained(error: Exception, file: Path) -> click.ClickException:
 @click.command(context_settings={"show_default": True})
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=".")
-@click.option("--lanes", type=_POSITIVE, default=_DEFAULT.lanes)
-@click.option("--width", type=_POSITIVE, default=_DEFAULT.width)
-@click.option("--coefficients", type=_POSITIVE, default=_DEFAULT.coefficients)
-@click.option("--twiddles", type=_POSITIVE, default=_DEFAULT.twiddles)
-@click.option("--program-words", type=_POSITIVE, default=_DEFAULT.program_words)
-def main(file: Path, out: Path, **parameters: int) -> None:
-    """Compile each program in FILE for an engine with these parameters.
+@click.option("--engine", type=click.Choice(list(ENGINES), case_sensitive=False), default=DEFAULT)
+@click.option("--lanes", type=_POSITIVE)
+@click.option("--width", type=_POSITIVE)
+@click.option("--coefficients", type=_POSITIVE)
+@click.option("--twiddles", type=_POSITIVE)
+@click.option("--program-words", type=_POSITIVE)
+def main(file: Path, out: Path, engine: str, **parameters: int | None) -> None:
+    """Compile each program in FILE for an engine. The later options replace its parameters.
 
     For a program NAME, this writes the listing NAME.program.txt and the C header NAME.program.h to
     the folder --out.
     """
     try:
         found = [p for p in runpy.run_path(str(file)).values() if isinstance(p, Program)]
-        programs = [compile_program(p, Shape(**parameters)) for p in dict.fromkeys(found)]
+        shape = ENGINES[engine].changed(**parameters)
+        programs = [compile_program(p, shape) for p in dict.fromkeys(found)]
     except CompileError as error:
         raise _explained(error, file) from None
     names = [identifier(program.name) for program in programs]

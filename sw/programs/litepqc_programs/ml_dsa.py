@@ -174,7 +174,8 @@ class MlDsa:
         s2, bad_s2 = decode_checked(s2_bytes, self.s_bits, below=2 * self.eta + 1, minuend=self.eta)
         places = (32, 64, 96, *range(0, len(sk) - 32, 256), len(sk) - 32)  # as the library's C
         wiped = blank(*(sk[at : at + 32] for at in places))
-        stop_if(declassify(bad_s1 | bad_s2 | wiped, "the result says so anyway"), Result.SECRET_KEY)
+        bad = declassify(bad_s1 | bad_s2 | wiped, "the result says whether the key is well formed")
+        stop_if(bad, Result.SECRET_KEY)
         s1_hat = ntt(s1)  # 2
         s2_hat = ntt(s2)  # 3
         t0_bytes = declassify(t0_bytes, "t0 need not be secret")
@@ -191,7 +192,7 @@ class MlDsa:
             w = inverse_ntt(a_hat @ y_hat)  # 12
             w1 = self.high_bits(w)  # 13
             c_tilde = H(mu + self.w1_encode(w1), self.strength // 4)  # 15
-            c_tilde = declassify(c_tilde, "a hash of the commitment does not reveal it")
+            c_tilde = declassify(c_tilde, "the challenge is a hash, which does not reveal w1")
             c_hat = ntt(sample_in_ball(H.stream(c_tilde), self.tau))  # 16-17
             r = w - inverse_ntt(c_hat * s2_hat)  # 19
             z = inverse_ntt(y_hat + c_hat * s1_hat)  # 18 and 20, so that y need not be kept
@@ -199,14 +200,15 @@ class MlDsa:
                 norm_reaches(self.low_bits(r), self.gamma2 - self.beta),
                 norm_reaches(z, self.gamma1 - self.beta),
             ):
-                attempt.retry_if(declassify(large, "its chance does not depend on s1 or s2"))
+                reason = "the chance that a test of z or r0 fails does not depend on s1 or s2"
+                attempt.retry_if(declassify(large, reason))
             r = declassify(r, "once both tests have passed, w - c s2 is A z - c t, with z public")
             ct0 = inverse_ntt(c_hat * t0_hat)  # 25
             large = norm_reaches(ct0, self.gamma2)
             h, too_many = pack_hints(self.make_hint(ct0, r), self.omega)  # 26, the other way round
             attempt.retry_if(large | too_many)  # 28
         signature = c_tilde + encode(z, self.z_bits, minuend=self.gamma1) + h  # 33
-        signature_out.write(declassify(signature, "the attempt has passed every test"))
+        signature_out.write(declassify(signature, "the signature has passed every test"))
 
     def verify(self) -> None:
         """Algorithm 8."""

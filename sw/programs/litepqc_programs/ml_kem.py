@@ -159,14 +159,14 @@ class MlKem:
 
         dk_pke, ek, h, z = dk.split(384 * self.k, self.ek_length, 32, 32)  # 1-4
         ek = declassify(ek, "the encapsulation key is public")
-        h = declassify(h, "so is its hash")
+        h = declassify(h, "the hash of the encapsulation key is public")
         m = self.pke_decrypt(dk_pke, c)  # 5
         key, r = G(m + h).split(32, 32)  # 6
         rejection = SHAKE256(z + c, 32)  # 7
         c_again = self.pke_encrypt(decode(ek[:-32], 12), ek[-32:], m, r)  # 8
         wrong_hash = differs(H(ek), h)
         key = select(differs(c_again, c), rejection, key)  # 9-11
-        wiped = declassify(blank(dk_pke[:32], z), "the result says so anyway")
+        wiped = declassify(blank(dk_pke[:32], z), "the result says whether the key is well formed")
         stop_if(wrong_hash | wiped, Result.SECRET_KEY)
         key_out.write(declassify(key, "the caller gets the shared secret"))  # 12
 
