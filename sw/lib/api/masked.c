@@ -1,6 +1,8 @@
 /* The public calls on masked signing keys. Each checks its arguments, and then leaves the work to a
- * function that masks in firmware. */
+ * program of the back end, or to a function that masks in firmware. */
 #include "api/masked.h"
+
+#include "api/masked_programs.h"
 
 static masked_plan plan_of(const lpqc_masked_sig *scheme, uint32_t order, uint8_t *bytes) {
     const masked_shape shape = scheme->shape(scheme->sig, order + 1);
@@ -133,6 +135,12 @@ static lpqc_status keygen(lpqc_context *ctx, lpqc_masked_key *key, unsigned orde
         (seed != NULL && seed_len != info->seed_len)) {
         return LPQC_ERR_LENGTH;
     }
+    const built_in_programs programs = key->scheme->sig->programs;
+    if (has_masked_program(ctx, programs, KEYGEN_PROGRAM, order)) {
+        masked_plan plan = plan_of(key->scheme, order, key->bytes);
+        return lpqc_masked_program_keygen(ctx, programs, &plan.key, pk, pk_len, seed,
+                                          info->seed_len);
+    }
     return keygen_in_firmware(ctx, key, order, pk, seed);
 }
 
@@ -147,15 +155,6 @@ lpqc_status lpqc_masked_keygen_from_seed(lpqc_context *ctx, lpqc_masked_key *key
     return seed == NULL ? LPQC_ERR_ARGUMENT : keygen(ctx, key, order, pk, pk_len, seed, seed_len);
 }
 
-/* The checked arguments of a signature. With `exact`, y must be that of FIPS 204. */
-typedef struct {
-    uint8_t *signature;
-    const uint8_t *in;
-    size_t in_len;
-    const lpqc_sig_options *options;
-    int exact;
-} signing;
-
 /* Draws rnd if it is needed, and checks the key. Returns whether the call goes on. */
 static int prepare(masked_call *call, const signing *job) {
     masker *const m = &call->m;
@@ -166,7 +165,8 @@ static int prepare(masked_call *call, const signing *job) {
         lpqc_mask_zero(m, rnd, 1);
     }
     if (lpqc_masked_draw(m, rnd, job->exact && !job->options->deterministic)) {
-        lpqc_masked_key_check(m->ctx, &call->key);
+        lpqc_masked_key_start_check(m->ctx, &call->key);
+        lpqc_masked_key_finish_check(m->ctx);
     }
     return !call_failed(m->ctx);
 }
@@ -240,6 +240,10 @@ static lpqc_status check_and_sign(lpqc_context *ctx, lpqc_masked_key *key, size_
     }
     if (job->exact && stored_version(key->bytes) != EXACT_VERSION) {
         return LPQC_ERR_ARGUMENT;
+    }
+    if (has_masked_program(ctx, scheme->sig->programs, SIGN_PROGRAM, order)) {
+        masked_plan plan = plan_of(scheme, order, key->bytes);
+        return lpqc_masked_program_sign(ctx, scheme->sig, &plan.key, job);
     }
     return sign_in_firmware(ctx, key, order, job);
 }

@@ -43,6 +43,10 @@ int lpqc_masked_draw(masker *m, word *input, uint32_t strings);
 void lpqc_masked_hedge(masker *m, const uint8_t *secret, size_t pitch, const uint8_t *mu,
                        size_t mu_len);
 
+/* The same for one share, whose seed goes to `out`. */
+void lpqc_masked_hedge_share(lpqc_context *ctx, uint8_t *out, const uint8_t *random, uint32_t share,
+                             const uint8_t *secret, const uint8_t *mu, size_t mu_len);
+
 /* Masks strings that come in as they are, once there are seeds. */
 void lpqc_masked_split(masker *m, word *out, const uint8_t *secret, uint32_t strings);
 

@@ -66,14 +66,19 @@ int lpqc_masked_draw(masker *m, word *input, uint32_t strings) {
     return !call_failed(m->ctx);
 }
 
+void lpqc_masked_hedge_share(lpqc_context *ctx, uint8_t *out, const uint8_t *random, uint32_t share,
+                             const uint8_t *secret, const uint8_t *mu, size_t mu_len) {
+    sponge_absorb(ctx, SHAKE256 | SPONGE_START, secret, secret != NULL ? MASK_SEED_LEN : 0, 0);
+    sponge_absorb(ctx, 0, random, MASK_SEED_LEN, 0);
+    sponge_absorb(ctx, SHAKE256 | SPONGE_FINISH | SPONGE_TAIL(1), mu, mu_len, share);
+    sponge_squeeze(ctx, out, MASK_SEED_LEN);
+}
+
 void lpqc_masked_hedge(masker *m, const uint8_t *secret, size_t pitch, const uint8_t *mu,
                        size_t mu_len) {
     for (uint32_t i = 0; i < m->shares; i++) {
-        sponge_absorb(m->ctx, SHAKE256 | SPONGE_START, secret != NULL ? secret + i * pitch : NULL,
-                      secret != NULL ? MASK_SEED_LEN : 0, 0);
-        sponge_absorb(m->ctx, 0, m->seeds[i], MASK_SEED_LEN, 0);
-        sponge_absorb(m->ctx, SHAKE256 | SPONGE_FINISH | SPONGE_TAIL(1), mu, mu_len, i);
-        sponge_squeeze(m->ctx, m->seeds[i], MASK_SEED_LEN);
+        lpqc_masked_hedge_share(m->ctx, m->seeds[i], m->seeds[i], i,
+                                secret != NULL ? secret + i * pitch : NULL, mu, mu_len);
     }
 }
 

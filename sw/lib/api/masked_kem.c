@@ -1,8 +1,9 @@
 /* The public calls of masked ML-KEM. Each checks its arguments, and then leaves the work to a
- * function that masks in firmware. */
+ * program of the back end, or to a function that masks in firmware. */
 #include "api/masked_kem.h"
 
 #include "api/masked.h"
+#include "api/masked_programs.h"
 
 static masked_plan plan_of(const lpqc_masked_kem *scheme, uint32_t order, uint8_t *bytes) {
     const masked_shape shape = lpqc_masked_ml_kem_shape(scheme->kem, order + 1);
@@ -98,6 +99,12 @@ static lpqc_status keygen(lpqc_context *ctx, lpqc_masked_kem_key *key, unsigned 
         (seed != NULL && seed_len != info->seed_len)) {
         return LPQC_ERR_LENGTH;
     }
+    const built_in_programs programs = key->scheme->kem->programs;
+    if (has_masked_program(ctx, programs, KEYGEN_PROGRAM, order)) {
+        masked_plan plan = plan_of(key->scheme, order, key->bytes);
+        return lpqc_masked_program_keygen(ctx, programs, &plan.key, pk, pk_len, seed,
+                                          info->seed_len);
+    }
     return keygen_in_firmware(ctx, key, order, pk, seed);
 }
 
@@ -141,7 +148,9 @@ lpqc_status lpqc_masked_kem_encaps(lpqc_context *ctx, const lpqc_masked_kem *sch
         pk_len != info->public_key_len) {
         return LPQC_ERR_LENGTH;
     }
-    return encaps_in_firmware(ctx, scheme, order, ct, ss, pk);
+    return has_masked_program(ctx, scheme->kem->programs, ENCAPS_PROGRAM, order)
+               ? lpqc_masked_program_encaps(ctx, scheme->kem, ct, ss, pk)
+               : encaps_in_firmware(ctx, scheme, order, ct, ss, pk);
 }
 
 static lpqc_status decaps_in_firmware(lpqc_context *ctx, lpqc_masked_kem_key *key, uint32_t order,
@@ -154,7 +163,8 @@ static lpqc_status decaps_in_firmware(lpqc_context *ctx, lpqc_masked_kem_key *ke
     }
     masker *const m = &call->m;
     if (lpqc_masked_draw(m, NULL, 0)) {
-        lpqc_masked_key_check(ctx, &call->key);
+        lpqc_masked_key_start_check(ctx, &call->key);
+        lpqc_masked_key_finish_check(ctx);
     }
     if (!call_failed(ctx)) {
         lpqc_masked_hedge(m, lpqc_masked_key_shares(&call->key, 0), MASK_SEED_LEN, ct,
@@ -179,9 +189,13 @@ lpqc_status lpqc_masked_kem_decaps(lpqc_context *ctx, lpqc_masked_kem_key *key, 
     }
     const uint32_t order = lpqc_masked_key_order(key->bytes, key->len, key->scheme->number,
                                                  EXACT_VERSION, EXACT_VERSION);
-    if (check_new_key(key, order) != LPQC_OK) {
+    masked_plan plan = plan_of(key->scheme, order, key->bytes);
+    if (order == 0 || key->len != lpqc_masked_stored_len(&plan.key)) {
         lpqc_wipe(ss, ss_len);
         return LPQC_ERR_SECRET_KEY;
+    }
+    if (has_masked_program(ctx, key->scheme->kem->programs, DECAPS_PROGRAM, order)) {
+        return lpqc_masked_program_decaps(ctx, key->scheme->kem, &plan.key, ss, ct);
     }
     return decaps_in_firmware(ctx, key, order, ss, ct);
 }

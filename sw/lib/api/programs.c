@@ -5,7 +5,7 @@
 
 #include "api/blank.h"
 #include "api/call.h"
-#include "base/words.h"
+#include "api/message_parts.h"
 #include "litepqc/program.h"
 
 /* NOLINTBEGIN(readability-non-const-parameter): the back end writes the outputs. */
@@ -15,8 +15,7 @@
 /* What a call keeps in the workspace, where the back end can reach it. */
 typedef struct {
     word random[2 * RANDOM_LEN / sizeof(word)];
-    word algorithm[3]; /* that made a digest */
-    word header;       /* the first two bytes of M' */
+    description message;
     uint8_t expanded[];
 } frame;
 
@@ -175,32 +174,9 @@ STRAIGHT lpqc_status lpqc_program_sig_keygen(lpqc_context *ctx, const lpqc_sig *
                   info->public_key_len);
 }
 
-/* Fills in mu, or else the parts of M' (FIPS 204, Algorithms 2 and 4). Returns the next argument.
- */
-INLINE program_argument *describe(program_argument *next, frame *f, const uint8_t *in,
-                                  size_t in_len, const lpqc_sig_options *options) {
-    static const uint32_t hash_algorithms[] = HASH_ALGORITHMS;
-    const uint32_t is_digest = options->input != LPQC_INPUT_MESSAGE;
-    if (USUALLY(options->input != LPQC_INPUT_MU)) {
-        f->header = is_digest | (uint32_t)options->context_len << 8;
-        *next++ = (program_argument){NULL, 0};
-        *next++ = (program_argument){&f->header, 2};
-        if (options->context_len != 0) {
-            *next++ = (program_argument){options->context, options->context_len};
-        }
-        if (RARELY(is_digest)) {
-            f->algorithm[0] = hash_algorithms[0];
-            f->algorithm[1] = hash_algorithms[1];
-            f->algorithm[2] = hash_algorithms[2] | (uint32_t)options->input << 16;
-            *next++ = (program_argument){f->algorithm, HASH_ALGORITHM_LEN};
-        }
-    }
-    *next++ = (program_argument){in, in_len};
-    return next;
-}
-
 INLINE void forget_description(volatile frame *f) {
-    f->algorithm[0] = f->algorithm[1] = f->algorithm[2] = f->header = 0;
+    volatile description *const d = &f->message;
+    d->algorithm[0] = d->algorithm[1] = d->algorithm[2] = d->header = 0;
 }
 
 STRAIGHT lpqc_status lpqc_program_sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *signature,
@@ -215,7 +191,8 @@ STRAIGHT lpqc_status lpqc_program_sign(lpqc_context *ctx, const lpqc_sig *sig, u
     arguments[0] = (program_argument){sk, sig->info.secret_key_len};
     arguments[1] = (program_argument){f->random, RANDOM_LEN};
     arguments[2] = (program_argument){signature, sig->info.signature_len};
-    const uint32_t count = (uint32_t)(describe(arguments + 3, f, in, in_len, options) - arguments);
+    const uint32_t count =
+        (uint32_t)(describe(arguments + 3, &f->message, in, in_len, options) - arguments);
     ctx->attempts_ = 0;
     if (RARELY(options->deterministic)) {
         forget(f->random, RANDOM_LEN);
@@ -260,7 +237,7 @@ STRAIGHT lpqc_status lpqc_program_verify(lpqc_context *ctx, const lpqc_sig *sig,
     program_argument arguments[7];
     arguments[0] = (program_argument){pk, info->public_key_len};
     arguments[1] = (program_argument){signature, info->signature_len};
-    const program_argument *const end = describe(arguments + 2, f, in, in_len, options);
+    const program_argument *const end = describe(arguments + 2, &f->message, in, in_len, options);
     if ((status = check_public_key(pk, info->public_key_len)) == LPQC_OK) {
         status = RARELY(signature == NULL)
                      ? LPQC_ERR_SIGNATURE

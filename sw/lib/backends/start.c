@@ -72,6 +72,17 @@ lpqc_backend lpqc_active_backend(const lpqc_context *ctx) {
                                                          : LPQC_BACKEND_SOFTWARE;
 }
 
+const gadget_unit *lpqc_gadget_unit(const lpqc_context *ctx) {
+#ifdef LPQC_ENGINE
+    if (ctx->backend_number_ == ENGINE) {
+        return lpqc_engine_gadget_unit(ctx);
+    }
+#else
+    (void)ctx;
+#endif
+    return NULL;
+}
+
 size_t lpqc_backend_workspace_len(const lpqc_ring *ring, uint32_t polys) {
     if (LPQC_ENGINE_ONLY && ring != NULL) {
         /* Rings have no kernels to ask, but a scheme may still borrow what software would take. */

@@ -74,7 +74,7 @@ static void hash_share(lpqc_context *ctx, const stored_key *key, uint32_t record
     sponge_absorb(ctx, SHAKE128 | SPONGE_FINISH, bytes + shares_at(key) + share * len, len, 0);
 }
 
-void lpqc_masked_key_check(lpqc_context *ctx, const stored_key *key) {
+void lpqc_masked_key_start_check(lpqc_context *ctx, const stored_key *key) {
     hash_public(ctx, key);
     sponge_compare(ctx, key->bytes + NAME_LEN, KEY_HEADER_LEN - NAME_LEN, DAMAGED);
     for (uint32_t record = 0; record <= key->records; record++) {
@@ -84,6 +84,9 @@ void lpqc_masked_key_check(lpqc_context *ctx, const stored_key *key) {
             sponge_compare(ctx, bytes + TAG_LEN + i * CHECKSUM_LEN, CHECKSUM_LEN, DAMAGED);
         }
     }
+}
+
+void lpqc_masked_key_finish_check(lpqc_context *ctx) {
     call_refuse_if(ctx, lpqc_call_sync(ctx), DAMAGED, LPQC_ERR_SECRET_KEY);
 }
 

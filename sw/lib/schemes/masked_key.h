@@ -32,10 +32,12 @@ INLINE uint8_t stored_version(const uint8_t *bytes) {
 /* The first share of a record. The others follow it. */
 uint8_t *lpqc_masked_key_shares(const stored_key *key, uint32_t record);
 
-/* These three need only the back end's sponge, and the CPU loads no share. The first fails the call
- * unless every checksum is right. The second writes the header, once the public part is there. The
- * third rewrites the tag and the checksums of every record, once its shares have been replaced. */
-void lpqc_masked_key_check(lpqc_context *ctx, const stored_key *key);
+/* These four need only the back end's sponge, and the CPU loads no share. The first two fail the
+ * call unless every checksum is right, and nothing between them may sync. The third writes the
+ * header, once the public part is there. The last rewrites the tag and the checksums of every
+ * record, once its shares have been replaced. */
+void lpqc_masked_key_start_check(lpqc_context *ctx, const stored_key *key);
+void lpqc_masked_key_finish_check(lpqc_context *ctx);
 void lpqc_masked_key_start(lpqc_context *ctx, const stored_key *key);
 void lpqc_masked_key_seal(lpqc_context *ctx, const stored_key *key);
 

@@ -5,6 +5,7 @@
 #include "litepqc/program.h"
 #include "ring/cdt.h"
 #include "ring/derived.h"
+#include "ring/gadgets.h"
 #include "ring/ring.h"
 
 extern const lpqc_ops lpqc_engine_ops;
@@ -13,6 +14,9 @@ extern const lpqc_ops lpqc_engine_program_ops;
 
 /* Whether an engine with our interface answers at the configured address. */
 int lpqc_engine_probe(lpqc_context *ctx);
+
+/* Null unless the engine has two shares. */
+const gadget_unit *lpqc_engine_gadget_unit(const lpqc_context *ctx);
 
 /* What backends/start.h asks for the user's own rings and programs. */
 void lpqc_engine_load_ring(lpqc_context *ctx, const derived_ring *derived);

@@ -40,6 +40,9 @@ lpqc_status lpqc_engine_await_whole_call(lpqc_context *ctx, size_t bytes);
 /* whole_calls.c */
 lpqc_status lpqc_engine_run(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
                             uint32_t count, uint32_t *attempts);
+lpqc_status lpqc_engine_run_masked(lpqc_context *ctx, uint32_t number,
+                                   const program_argument *arguments, uint32_t count,
+                                   uint32_t *attempts);
 lpqc_status lpqc_engine_digest(lpqc_context *ctx, const sponge_input *inputs, uint32_t count,
                                uint8_t *out, size_t len);
 

@@ -100,6 +100,13 @@ STRAIGHT lpqc_status lpqc_engine_run(lpqc_context *ctx, uint32_t number,
                                 : take_and_run(ctx, number, arguments, count, attempts);
 }
 
+/* The call holds the engine already, and RUN waits for what it has queued. */
+lpqc_status lpqc_engine_run_masked(lpqc_context *ctx, uint32_t number,
+                                   const program_argument *arguments, uint32_t count,
+                                   uint32_t *attempts) {
+    return run(ctx, ENGINE_MASKED + number, arguments, count, attempts);
+}
+
 INLINE lpqc_status unless_reset(uintptr_t base) {
     return lpqc_port_read(base, REG_TAG) != 0 ? LPQC_OK : LPQC_ERR_ENGINE;
 }

@@ -17,6 +17,9 @@ extern "C" {
 /* A key of order d has d + 1 shares. Orders run from 1 to this. */
 #define LPQC_MASKED_MAX_ORDER 7
 
+/* Enough for a call of ML-KEM or ML-DSA at order 1 on the protected engine, except for import. */
+#define LPQC_MASKED_BUILT_IN_WORKSPACE_LEN 272
+
 typedef struct lpqc_masked_sig lpqc_masked_sig;
 typedef struct lpqc_masked_kem lpqc_masked_kem;
 
@@ -55,9 +58,10 @@ LPQC_MUST_CHECK lpqc_status lpqc_masked_keygen_from_seed(lpqc_context *ctx, lpqc
                                                          unsigned order, uint8_t *pk, size_t pk_len,
                                                          const uint8_t *seed, size_t seed_len);
 
-/* lpqc_sig_sign, which also gives the key fresh shares. A call that fails leaves the key valid.
- * Bytes that are damaged, or of another algorithm or version, get LPQC_ERR_SECRET_KEY. For a
- * message in pieces, give lpqc_sig_start_mu the public key.
+/* lpqc_sig_sign, which also gives the key fresh shares. A call that fails leaves the key valid,
+ * unless the protected engine is reset or breaks down in it. Bytes that are damaged, or of another
+ * algorithm or version, get LPQC_ERR_SECRET_KEY. For a message in pieces, give lpqc_sig_start_mu
+ * the public key.
  *
  * A `deterministic` signature is that of FIPS 204, and its masks still need the random source.
  * qTESLA and ML-DSA's keys of version 1 get LPQC_ERR_ARGUMENT for it. Any other signature may take
@@ -104,7 +108,7 @@ LPQC_MUST_CHECK lpqc_status lpqc_masked_kem_encaps(lpqc_context *ctx, const lpqc
                                                    uint8_t *ss, size_t ss_len, const uint8_t *pk,
                                                    size_t pk_len);
 
-/* It also gives the key fresh shares. A call that fails leaves the key valid. */
+/* It also gives the key fresh shares, and a failure leaves it as one of lpqc_masked_sign does. */
 LPQC_MUST_CHECK lpqc_status lpqc_masked_kem_decaps(lpqc_context *ctx, lpqc_masked_kem_key *key,
                                                    uint8_t *ss, size_t ss_len, const uint8_t *ct,
                                                    size_t ct_len);
