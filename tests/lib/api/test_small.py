@@ -115,7 +115,7 @@ def test_a_row_counts_the_key_that_a_seed_expands_to():
     [
         ("ML-KEM-512", "host", {"variant": "tiny"}, "it has speed, small, seed, small-seed"),
         ("NewHope512-CPA", "host", {"variant": "seed"}, "it has speed, small$"),
-        ("ML-DSA-44", "host", {"variant": "small", "order": 1}, "a masked signer has no"),
+        ("ML-DSA-44", "host", {"variant": "small", "order": 1}, "masked ML-DSA-44 has no"),
         ("ML-KEM-512", "soc-sw", {"variant": "small"}, "--on m4"),
     ],
 )

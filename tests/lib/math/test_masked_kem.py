@@ -1,7 +1,10 @@
 """Masked ML-KEM: its results against kyber-py, its stored keys, and what it refuses."""
 
+import re
+
 import pytest
 
+from litepqc._build import programs, toolchain
 from litepqc._catalog.engines import Shape
 from litepqc._catalog.masked import MASKED_KEMS, MOST_ORDER
 from litepqc._measure.cases import benchmark
@@ -134,3 +137,25 @@ def test_the_engine_gives_the_same_keys_and_secrets(name, order):
         return ciphertext, key.decaps(flipped(ciphertext, 0), random), key.stored
 
     assert run(MaskedKemKey(name, order, 1, Shape())) == run(MaskedKemKey(name, order))
+
+
+@pytest.mark.parametrize(
+    ("used", "linked"),
+    [
+        ("lpqc_masked_kem_decaps", {"masked_ml_kem_decaps", "mask_absorb"}),
+        ("lpqc_masked_kem_import", set()),
+        ("lpqc_masked_ml_dsa_44", {"mask_absorb"}),
+        ("lpqc_masked_qtesla_i_pot", set()),
+        ("lpqc_gake_kem", set()),
+        ("lpqc_fsxy", set()),
+    ],
+)
+def test_a_program_links_only_the_masked_operations_that_it_uses(tmp_path, used, linked):
+    source = tmp_path / "main.c"
+    source.write_text(
+        f'#include "litepqc.h"\nvolatile uintptr_t kept;\n'
+        f"int main(void) {{ kept = (uintptr_t)&{used}; }}\n"
+    )
+    symbols = toolchain.run(["nm", programs.firmware([source], "host")], "Listing symbols")
+    wanted = r"\blpqc_(mask_absorb|masked_ml_kem_(?:keygen|encaps|decaps))\b"
+    assert set(re.findall(wanted, symbols)) == linked
