@@ -109,7 +109,11 @@ def tidy_c(scratch: Path) -> Iterator[Command]:
         m4_only = any(path.is_relative_to(folder) for folder in M4_ONLY)
         if m4_only or re.search(r"_M4\b|__ARM_", path.read_text()):
             yield [*TIDY, path, "--", *common, *m4, *nist_includes(scratch, path)]
-        if "<unicorn/" in path.read_text():
+        if path.name == "staging.c":  # It is empty without a port header that has the hooks.
+            model = ROOT / "tests" / "support" / "programs" / "cache_model.h"
+            hooks = ["-DLPQC_ENGINE=1", "-DLPQC_ENGINE_HOOKS=1", f'-DLPQC_PORT_HEADER="{model}"']
+            yield [*TIDY, path, "--", *common, *hooks]
+        elif "<unicorn/" in path.read_text():
             yield [*TIDY, path, "--", *common, *m4_emulator.include_flags()]
         elif path.is_relative_to(PROVIDER):
             yield [*TIDY, path, "--", *common, *build.FLAGS]

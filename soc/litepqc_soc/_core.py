@@ -143,6 +143,7 @@ def add_litepqc(
     program_words: int | None = None,
     origin: int | None = None,
     write_through: bool = False,
+    cache_hooks: bool = False,
 ) -> None:
     """Add the engine to a LiteX SoC.
 
@@ -156,16 +157,18 @@ def add_litepqc(
     keep, by algorithm or by operation, as in ["ML-KEM-768", "ML-DSA-44 verify"].
 
     A CPU whose data cache is not known to suit the engine is refused. `write_through` is your word
-    that it writes through or is absent; the library then needs your LPQC_FLUSH_DCACHE().
+    that it writes through or is absent; the library then needs your LPQC_FLUSH_DCACHE(). With
+    `cache_hooks` it may write back, and the library needs your hooks to clean and invalidate it.
 
-    For masked keys, the block RAMs `main_ram` and `sram` get a gate and an uncached view.
+    For masked keys, the block RAMs `main_ram` and `sram` get a gate and an uncached view, unless
+    there are `cache_hooks`.
     """
     sizes = {"width": width, "coefficients": coefficients, "twiddles": twiddles}
     try:
         shape = _shape(engine, programs, lanes=lanes, program_words=program_words, **sizes)
     except LitePQCError as error:
         raise ValueError(str(error)) from None
-    _cpus.check(soc, write_through)
+    _cpus.check(soc, write_through, cache_hooks)
     if soc.bus.timeout is not None and not hasattr(soc, "ctrl"):
         raise ValueError(
             "the engine learns of a bus time-out from the SoC's controller: "
@@ -183,4 +186,5 @@ def add_litepqc(
         attach(soc, Engine(**parameters), origin)
         for source in paths.rtl_sources():
             soc.platform.add_source(str(source), language="systemverilog")
-    _shares.protect_block_rams(soc)
+    if not cache_hooks:
+        _shares.protect_block_rams(soc)

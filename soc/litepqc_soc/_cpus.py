@@ -22,12 +22,14 @@ def may_cache_data(soc: SoC) -> bool:
     return name_of(soc) not in _WITHOUT_DATA_CACHE
 
 
-def check(soc: SoC, write_through: bool) -> None:
+def check(soc: SoC, write_through: bool, cache_hooks: bool = False) -> None:
     """Refuse a CPU that might give the engine stale bytes, or take stale bytes from it."""
     if (cpu := name_of(soc)) == "none":
         return
     if soc.cpu.endianness != "little":
         raise ValueError(f"the engine needs a little-endian CPU, and {cpu} is not one")
+    if cache_hooks:
+        soc.add_constant("LITEPQC_NEEDS_CACHE_HOOKS")
     if cpu in _WITHOUT_DATA_CACHE:  # None of these makes bursts either.
         soc.add_constant("LITEPQC_CPU_UNCACHED")
         return
@@ -36,9 +38,10 @@ def check(soc: SoC, write_through: bool) -> None:
             f"this bus arbiter interrupts {cpu}'s bursts, and the engine would get the CPU's "
             'words: build with bus_arbiter="default", or with bus_bursting=False'
         )
-    if not (cpu == "vexriscv" or hasattr(soc, "dma_bus") or write_through):
+    if not (cpu == "vexriscv" or hasattr(soc, "dma_bus") or write_through or cache_hooks):
         raise ValueError(
             f"{cpu} may have a data cache that hides memory from the engine. Turn on the CPU's "
             "coherent DMA port. Or, if its cache writes through to the main bus or is absent, "
-            "pass write_through=True and define LPQC_FLUSH_DCACHE() for the library."
+            "pass write_through=True and define LPQC_FLUSH_DCACHE() for the library. "
+            "If it writes back, pass cache_hooks=True and give the library its hooks for that."
         )

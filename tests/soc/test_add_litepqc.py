@@ -52,12 +52,22 @@ def soc_with(monkeypatch):
 def test_each_cpu_elaborates_with_the_engine_where_the_driver_finds_it(soc_with, cpu):
     soc = soc_with(cpu, cpu_variant=next(iter(CPUS[cpu].variants)))
     add_litepqc(soc, write_through=cpu in ("rocket", "neorv32"))
+    soc.cd_sys = ClockDomain("sys")
     soc.finalize()
+    verilog = soc.platform.get_verilog(soc.get_fragment()).main_source
+    assert len(re.findall(r"(?m)^litepqc engine", verilog)) == 1
     region = soc.bus.regions["litepqc"]
     assert soc.bus.check_region_is_io(region)
     assert region.origin >= 0x1000_0000  # Below it, `sentinel` keeps accesses to itself.
     has_none_free = not hasattr(soc.cpu, "interrupt") or cpu.startswith("cortex_m")
     assert ("LITEPQC_INTERRUPT" not in soc.constants) == has_none_free
+
+
+def test_a_cpu_with_a_write_back_cache_needs_the_hooks_and_gets_no_protected_ram(soc_with):
+    with pytest.raises(ValueError, match="cache_hooks=True"):
+        add_litepqc(soc_with("neorv32"))
+    add_litepqc(soc := soc_with("neorv32"), cache_hooks=True)
+    assert "LITEPQC_NEEDS_CACHE_HOOKS" in soc.constants and "litepqc_sram" not in soc.bus.regions
 
 
 def test_a_cortex_m_gives_the_engine_an_interrupt_that_nothing_else_uses(soc_with):

@@ -1,4 +1,5 @@
 #include "backends/start.h"
+#include "base/platform.h"
 
 lpqc_status lpqc_init(lpqc_context *ctx, const lpqc_config *config) {
     if (ctx == NULL) {
@@ -58,6 +59,12 @@ const char *lpqc_status_text(lpqc_status status) {
         return "the library was built without this";
     case LPQC_ERR_SELF_TEST:
         return "the self-test got a wrong answer";
+    case LPQC_ERR_STAGING:
+#if defined(LITEPQC_BASE) && !defined(LPQC_STAGING)
+        break; /* This firmware never stages, so it need not carry the text. */
+#else
+        return "a buffer does not fit the staging area";
+#endif
     }
     return "unknown status";
 }

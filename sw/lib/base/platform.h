@@ -1,10 +1,8 @@
 /* What the build says of the CPU and the SoC: the user's port header, and LiteX's headers. */
-#ifndef LPQC_PLATFORM_H
-#define LPQC_PLATFORM_H
+#ifndef LPQC_BASE_PLATFORM_H
+#define LPQC_BASE_PLATFORM_H
 
-#ifdef LPQC_PORT_HEADER
-#include LPQC_PORT_HEADER
-#endif
+#include "base/port/lpqc_port_header.h"
 
 #ifdef __has_include
 #if __has_include(<generated/mem.h>)

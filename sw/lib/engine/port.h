@@ -1,11 +1,49 @@
 /* How the driver reaches the engine: its registers, and the memory that its bus master sees. */
-#ifndef LPQC_PORT_H
-#define LPQC_PORT_H
+#ifndef LPQC_ENGINE_PORT_H
+#define LPQC_ENGINE_PORT_H
 
 #include <stddef.h>
 #include <stdint.h>
 
 #include "base/inline.h"
+#include "base/platform.h"
+
+/* With the hooks for a write-back cache or an MMU, the driver stages buffers. docs/guides/caches.md
+ * describes them. */
+#if defined(LPQC_CLEAN_DCACHE) || defined(LPQC_INVALIDATE_DCACHE) || defined(LPQC_DCACHE_LINE)
+#if !defined(LPQC_CLEAN_DCACHE) || !defined(LPQC_INVALIDATE_DCACHE) || !defined(LPQC_DCACHE_LINE)
+#error "Define all of LPQC_CLEAN_DCACHE, LPQC_INVALIDATE_DCACHE and LPQC_DCACHE_LINE, or none."
+#endif
+#ifndef LPQC_FLUSH_DCACHE
+#define LPQC_FLUSH_DCACHE()
+#endif
+#define PORT_STAGES 1
+#elif defined(LPQC_BUS_ADDRESS) && !defined(LITEPQC_NEEDS_CACHE_HOOKS)
+#define LPQC_CLEAN_DCACHE(memory, len)
+#define LPQC_INVALIDATE_DCACHE(memory, len)
+#define LPQC_DCACHE_LINE 1
+#define PORT_STAGES 1
+#else
+#define PORT_STAGES 0
+#endif
+
+#if defined(LITEPQC_NEEDS_CACHE_HOOKS) && !defined(LPQC_CLEAN_DCACHE)
+#error "This SoC was made with cache_hooks=True, so the port header must define them."
+#endif
+
+#if PORT_STAGES
+#if !defined(LPQC_STAGING) || !defined(LPQC_STAGING_LEN)
+#error "The hooks for a cache or an MMU need LPQC_STAGING and LPQC_STAGING_LEN beside them."
+#endif
+#if defined(LPQC_UNCACHED) || defined(LITEPQC_MAIN_RAM_BASE) || defined(LITEPQC_SRAM_BASE)
+#error "Staging would copy a masked key's shares through the cache, so no RAM counts as protected."
+#endif
+#ifndef LPQC_BUS_ADDRESS
+#define LPQC_BUS_ADDRESS(memory, len, address)                                                     \
+    (*(address) = (uint32_t)(uintptr_t)(memory),                                                   \
+     ((uint64_t)(uintptr_t)(memory) + (len)-1) >> 32 == 0)
+#endif
+#endif
 
 #ifdef LPQC_ENGINE_HOOKS
 
@@ -17,6 +55,8 @@ uint32_t lpqc_port_address(const void *memory, size_t len);
 
 #define PORT_DEFAULT_BASE 1U
 
+INLINE void port_barrier(void) {}
+
 INLINE void port_flush_cache(void) {}
 
 INLINE void port_flush_output(const uint8_t *out, size_t len) {
@@ -25,8 +65,6 @@ INLINE void port_flush_output(const uint8_t *out, size_t len) {
 }
 
 #else
-
-#include "base/platform.h"
 
 /* LITEPQC_SIZE comes from LiteX. */
 #ifdef LITEPQC_SIZE
@@ -69,6 +107,12 @@ _Static_assert(LITEPQC_BASE != 0, "The address 0 means no engine: give the engin
 #error "Define LPQC_FLUSH_DCACHE() for this CPU; it may be empty if there is no data cache."
 #endif
 #endif
+
+INLINE void port_barrier(void) {
+    __asm__ volatile("" : : : "memory");
+    LPQC_MEMORY_BARRIER();
+    __asm__ volatile("" : : : "memory");
+}
 
 /* Takes memory back from an idle engine. The flush must follow the read of STATUS, and must end
  * before the CPU uses the memory. */

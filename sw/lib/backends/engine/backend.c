@@ -10,15 +10,38 @@ INLINE uint32_t at(const lpqc_context *ctx, poly slot) {
     return slot * engine_count(ctx);
 }
 
+INLINE void absorb_piece(lpqc_context *ctx, uint32_t how, const uint8_t *in, size_t len,
+                         uint32_t tail) {
+    engine_pay(ctx, put_absorb(engine_base(ctx), absorb_options(how),
+                               engine_lend(ctx, in, len, LEND_INPUT), (uint32_t)len, tail));
+}
+
+/* The sponge's bytes may be more than a staging area holds, so there they go in pieces. */
 HOT static void absorb(lpqc_context *ctx, uint32_t how, const uint8_t *in, size_t len,
                        uint32_t tail) {
-    engine_pay(ctx, put_absorb(engine_base(ctx), absorb_options(how), engine_lend(ctx, in, len),
-                               (uint32_t)len, tail));
+    if (PORT_STAGES) {
+        for (const size_t piece = lpqc_engine_piece(ctx); len > piece; in += piece, len -= piece) {
+            absorb_piece(ctx, how & ~(SPONGE_FINISH | SPONGE_TAIL(7)), in, piece, 0);
+            how &= ~SPONGE_START;
+        }
+    }
+    absorb_piece(ctx, how, in, len, tail);
+}
+
+INLINE void squeeze_piece(lpqc_context *ctx, uint32_t options, const uint8_t *bytes, size_t len) {
+    engine_pay(ctx, put_squeeze(engine_base(ctx), options,
+                                engine_lend(ctx, bytes, len, !(options & SQUEEZE_COMPARE)),
+                                (uint32_t)len));
 }
 
 INLINE void squeeze_as(lpqc_context *ctx, uint32_t options, const uint8_t *bytes, size_t len) {
-    engine_pay(ctx,
-               put_squeeze(engine_base(ctx), options, engine_lend(ctx, bytes, len), (uint32_t)len));
+    if (PORT_STAGES) {
+        for (const size_t piece = lpqc_engine_piece(ctx); len > piece;
+             bytes += piece, len -= piece) {
+            squeeze_piece(ctx, options, bytes, piece);
+        }
+    }
+    squeeze_piece(ctx, options, bytes, len);
 }
 
 HOT static void squeeze(lpqc_context *ctx, uint8_t *out, size_t len) {
@@ -33,12 +56,12 @@ void lpqc_engine_squeeze_compare(lpqc_context *ctx, const uint8_t *expected, siz
 static void load(lpqc_context *ctx, const lpqc_sponge_ *saved) {
     const uint32_t options = LOAD_RATE(saved->rate_ / 8) | LOAD_POSITION(saved->position_);
     engine_pay(ctx, put_load(engine_base(ctx), options,
-                             lpqc_port_address(saved->lanes_, ENGINE_STATE_BYTES)));
+                             engine_address(ctx, saved->lanes_, ENGINE_STATE_BYTES, LEND_INPUT)));
 }
 
 static void store(lpqc_context *ctx, lpqc_sponge_ *saved) {
-    engine_pay(ctx,
-               put_store(engine_base(ctx), lpqc_port_address(saved->lanes_, ENGINE_STATE_BYTES)));
+    engine_pay(ctx, put_store(engine_base(ctx),
+                              engine_address(ctx, saved->lanes_, ENGINE_STATE_BYTES, LEND_OUTPUT)));
 }
 
 /* Through one granule of a spare slot, a byte to a coefficient. */
@@ -47,8 +70,9 @@ void lpqc_engine_copy_seed(lpqc_context *ctx, uint8_t *out, const uint8_t *in) {
     const uintptr_t base = engine_base(ctx);
     const uint32_t spare = at(ctx, engine_next_spare(ctx));
     uint32_t words = put_decode(base, ENGINE_PACKED(8), spare, 1, RING_SEED_LEN, 0, 0,
-                                lpqc_port_address(in, RING_SEED_LEN));
-    words += put_encode(base, ENCODE_BITS(8), spare, 1, lpqc_port_address(out, RING_SEED_LEN), 0);
+                                engine_address(ctx, in, RING_SEED_LEN, LEND_INPUT));
+    words += put_encode(base, ENCODE_BITS(8), spare, 1,
+                        engine_address(ctx, out, RING_SEED_LEN, LEND_OUTPUT), 0);
     engine_pay(ctx, words);
 }
 
@@ -60,7 +84,7 @@ INLINE uint32_t issue_round(const lpqc_context *ctx, uint32_t d, uint32_t a,
                      how->factor, how->offset, how->bias);
 }
 
-INLINE uint32_t issue_decode(const lpqc_context *ctx, uint32_t d, const poly_format *format,
+INLINE uint32_t issue_decode(lpqc_context *ctx, uint32_t d, const poly_format *format,
                              const uint8_t *in) {
     const uintptr_t base = engine_base(ctx);
     const uint32_t options = decode_options(format), count = engine_count(ctx);
@@ -68,7 +92,7 @@ INLINE uint32_t issue_decode(const lpqc_context *ctx, uint32_t d, const poly_for
     const uint32_t words =
         in == SPONGE ? put_sample(base, options, d, count, len, format->offset, format->bound)
                      : put_decode(base, options, d, count, len, format->offset, format->bound,
-                                  lpqc_port_address(in, len));
+                                  engine_address(ctx, in, len, LEND_INPUT));
     return format->rounding != NULL ? words + issue_round(ctx, d, d, format->rounding) : words;
 }
 
@@ -116,7 +140,9 @@ HOT static void encode_as(lpqc_context *ctx, const uint8_t *bytes, const poly_fo
         words += put_feed(base, options, a, count, format->offset);
     } else {
         const size_t len = (size_t)ctx->ring_->n / 8 * format_bits(format);
-        words += put_encode(base, options, a, count, lpqc_port_address(bytes, len), format->offset);
+        words += put_encode(base, options, a, count,
+                            engine_address(ctx, bytes, len, !(options & ENCODE_COMPARE)),
+                            format->offset);
     }
     engine_pay(ctx, words);
 }
@@ -209,7 +235,7 @@ const lpqc_ops lpqc_engine_ops = {
             .sync = lpqc_engine_sync,
             .end = lpqc_engine_end,
             .run = lpqc_engine_run,
-            .digest = lpqc_engine_digest,
+            .digest = PORT_STAGES ? NULL : lpqc_engine_digest,
             .has_memory = 1,
         },
     .absorb = absorb,

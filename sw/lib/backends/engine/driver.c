@@ -18,7 +18,8 @@ int lpqc_engine_probe(lpqc_context *ctx) {
         ctx->config_.engine_base = PORT_DEFAULT_BASE;
     }
     const uintptr_t base = ctx->config_.engine_base;
-    if (base == 0 || lpqc_port_read(base, REG_ID) != ENGINE_ID) {
+    if (base == 0 || lpqc_port_read(base, REG_ID) != ENGINE_ID ||
+        (PORT_STAGES && !lpqc_engine_can_stage(ctx))) {
         return 0;
     }
     ctx->backend_.engine_.capability_ = lpqc_port_read(base, REG_CAPABILITY);
@@ -77,6 +78,9 @@ HOT static uint32_t await(lpqc_context *ctx, uint32_t words) {
 HOT void lpqc_engine_await(lpqc_context *ctx, int idle) {
     const uint32_t free = STATUS_FREE(await(ctx, idle ? UNTIL_IDLE : ENGINE_QUEUE_WORDS / 2));
     ctx->backend_.engine_.credit_ = (free > SPARE_WORDS ? free : ENGINE_QUEUE_WORDS) - SPARE_WORDS;
+    if (PORT_STAGES && idle) {
+        lpqc_engine_collect(ctx);
+    }
 }
 
 INLINE uint32_t table_entries(const lpqc_ring *ring) {
@@ -136,6 +140,9 @@ uintptr_t lpqc_engine_take(lpqc_context *ctx) {
     /* A call leaves the engine idle. Anything else is left over from a reset or another driver. */
     if (lpqc_port_read(base, REG_STATUS) & (STATUS_BUSY | STATUS_ERROR_BITS)) {
         zeroize(base);
+    }
+    if (PORT_STAGES) {
+        lpqc_engine_start_staging(ctx);
     }
     return base;
 }

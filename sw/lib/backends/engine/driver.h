@@ -7,6 +7,7 @@
 #define LPQC_DRIVER_H
 
 #include "backends/engine/options.h"
+#include "backends/engine/staging.h"
 #include "engine/instructions.h"
 #include "ring/ring.h"
 
@@ -97,10 +98,18 @@ INLINE uint32_t engine_times_r(const lpqc_ring *ring, uint32_t scalar) {
     return high - excess + (high < excess ? ring->q : 0);
 }
 
-/* The ADDRESS of bytes that may be many. Long transfers are given more time before a time-out. */
-INLINE uint32_t engine_lend(lpqc_context *ctx, const void *bytes, size_t len) {
+enum { LEND_INPUT, LEND_OUTPUT };
+
+/* The ADDRESS of bytes for the instruction that is queued next. */
+INLINE uint32_t engine_address(lpqc_context *ctx, const void *bytes, size_t len, int is_output) {
+    return PORT_STAGES ? lpqc_engine_stage(ctx, bytes, len, is_output)
+                       : lpqc_port_address(bytes, len);
+}
+
+/* The same for bytes that may be many. Long transfers are given more time before a time-out. */
+INLINE uint32_t engine_lend(lpqc_context *ctx, const void *bytes, size_t len, int is_output) {
     ctx->backend_.engine_.patience_ += (uint32_t)(len >> 2);
-    return lpqc_port_address(bytes, len);
+    return engine_address(ctx, bytes, len, is_output);
 }
 
 /* Fills `count` granules of the table, or of polynomial memory, with packed constants. */
@@ -108,7 +117,7 @@ INLINE void engine_load_constants(lpqc_context *ctx, uint32_t where, uint32_t gr
                                   uint32_t count, const uint32_t *constants, uint32_t bits) {
     const uint32_t len = count * bits * (ENGINE_GRANULE / 8);
     engine_pay(ctx, put_decode(engine_base(ctx), where | ENGINE_PACKED(bits), granule, count, len,
-                               0, 0, lpqc_port_address(constants, len)));
+                               0, 0, engine_address(ctx, constants, len, LEND_INPUT)));
 }
 
 #endif

@@ -186,9 +186,10 @@ static void load_words(const planes *p, const lpqc_gaussian *table, const uint32
         for (uint32_t limb = 0; limb < words; limb++, turn ^= 1) {
             gather(buffers[turn], in + table->limbs[limb].index, words);
             lpqc_engine_await(p->ctx, 1);
-            engine_pay(p->ctx, put_decode(engine_base(p->ctx), limb_fields(table, limb),
-                                          at(p, LIMBS + limb) + granule, BLOCK_GRANULES, BLOCK_LEN,
-                                          0, 0, lpqc_port_address(buffers[turn], BLOCK_LEN)));
+            engine_pay(p->ctx,
+                       put_decode(engine_base(p->ctx), limb_fields(table, limb),
+                                  at(p, LIMBS + limb) + granule, BLOCK_GRANULES, BLOCK_LEN, 0, 0,
+                                  engine_address(p->ctx, buffers[turn], BLOCK_LEN, LEND_INPUT)));
         }
         in += GAUSSIAN_BLOCK * words;
     }
@@ -202,7 +203,8 @@ static void load_planes(const planes *p, const lpqc_gaussian *table, const uint3
     const uint32_t len = p->count * ENGINE_GRANULE * (uint32_t)sizeof *in;
     work_modulo(p, 0);
     for (uint32_t limb = 0; limb < table->words; limb++) {
-        const uint32_t address = engine_lend(p->ctx, in + table->limbs[limb].index * apart, len);
+        const uint32_t address =
+            engine_lend(p->ctx, in + table->limbs[limb].index * apart, len, LEND_INPUT);
         engine_pay(p->ctx, put_decode(engine_base(p->ctx), limb_fields(table, limb),
                                       at(p, LIMBS + limb), p->count, len, 0, 0, address));
     }
@@ -231,7 +233,7 @@ void lpqc_engine_cdt_decode(lpqc_context *ctx, int16_t *out, size_t count,
         count_rows(&p, table);
         apply_sign(&p, at(&p, CARRY), 1, ALL_ONES - 2, POLY_SET);
         engine_pay(ctx, put_encode(engine_base(ctx), ENCODE_FLIP | ENCODE_BITS(16), at(&p, CARRY),
-                                   p.count, engine_lend(ctx, out, taken * sizeof *out),
+                                   p.count, engine_lend(ctx, out, taken * sizeof *out, LEND_OUTPUT),
                                    ALL_ONES - 0x8000));
         out += taken, left -= p.count;
     }

@@ -28,7 +28,25 @@ static int holds(const lpqc_context *ctx, const lpqc_program *program) {
 
 static void set_argument(lpqc_context *ctx, uint32_t number, const void *bytes, size_t len) {
     lpqc_port_write(engine_base(ctx), REG_LENGTH(number), (uint32_t)len);
-    lpqc_port_write(engine_base(ctx), REG_ADDRESS(number), engine_lend(ctx, bytes, len));
+    lpqc_port_write(engine_base(ctx), REG_ADDRESS(number),
+                    engine_lend(ctx, bytes, len, LEND_INPUT));
+}
+
+/* Staging takes all arguments at once. If it refuses them, the call fails. */
+INLINE void stage(lpqc_context *ctx, const lpqc_program *program, const lpqc_argument *arguments,
+                  uint32_t count) {
+    program_argument all[ENGINE_ARGUMENTS];
+    uint32_t outputs = 0;
+    for (uint32_t i = 0; i != count; i++) {
+        const lpqc_argument *const one = &arguments[i];
+        all[i] = (program_argument){one->in != NULL ? one->in : one->out, one->len};
+        outputs |= (uint32_t)(one->in == NULL) << i;
+        ctx->backend_.engine_.patience_ += (uint32_t)(one->len >> 2);
+    }
+    if (program->table_len != 0) {
+        all[count++] = (program_argument){program->table, program->table_len};
+    }
+    call_fail(ctx, lpqc_engine_stage_arguments(ctx, all, count, outputs));
 }
 
 static void load(lpqc_context *ctx, const lpqc_program *program, const lpqc_argument *arguments) {
@@ -40,6 +58,10 @@ static void load(lpqc_context *ctx, const lpqc_program *program, const lpqc_argu
         lpqc_port_write(base, REG_PROGRAM, program->words[i]);
     }
     ctx->backend_.engine_.patience_ += PATIENCE_PER_WORD * (uint32_t)program->word_count;
+    if (PORT_STAGES) {
+        stage(ctx, program, arguments, count);
+        return;
+    }
     for (uint32_t i = 0; i != count; i++) {
         const lpqc_argument *const argument = &arguments[i];
         set_argument(ctx, i, argument->in != NULL ? argument->in : argument->out, argument->len);
@@ -57,6 +79,9 @@ void lpqc_engine_run_loaded(lpqc_context *ctx, const lpqc_program *program,
         return;
     }
     load(ctx, program, arguments);
+    if (PORT_STAGES && call_failed(ctx)) {
+        return;
+    }
     /* After a reset among those writes, only the program's end would be there. It must not run, and
      * no later program must find its arguments. */
     if (lpqc_port_read(base, REG_TAG) != ctx->backend_.engine_.tag_) {

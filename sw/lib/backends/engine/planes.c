@@ -14,8 +14,9 @@ HOT void lpqc_engine_slice(lpqc_context *ctx, uint32_t *out, size_t pitch, uint3
         const uint32_t shifted = spare + (j & 1 ? granules : 0);
         const uint32_t words = put_round(base, ROUND_SHIFT(rounding->shift + j), granules, shifted,
                                          a, rounding->factor, 0, rounding->bias);
-        engine_pay(ctx, words + put_encode(base, ENCODE_BITS(1), shifted, granules,
-                                           lpqc_port_address(out, ctx->ring_->n / 8), 0));
+        engine_pay(ctx,
+                   words + put_encode(base, ENCODE_BITS(1), shifted, granules,
+                                      engine_address(ctx, out, ctx->ring_->n / 8, LEND_OUTPUT), 0));
     }
     /* The spare slots are cleared, or the next share would overwrite this one. */
     for (uint32_t j = 0; j < SPARE_SLOTS; j++) {

@@ -35,7 +35,7 @@ void lpqc_engine_decode_runs(lpqc_context *ctx, poly dst, const poly_runs *runs,
     const uint32_t fill = decode_options(&runs->format);
     const uint32_t offset = runs->format.offset, bound = runs->format.bound;
     const uint32_t len = engine_decoded_len(runs->len, &runs->format);
-    const uint32_t address = lpqc_port_address(seed, RING_SEED_LEN);
+    const uint32_t address = engine_address(ctx, seed, RING_SEED_LEN, LEND_INPUT);
     for (uint32_t at = dst * count, end = at + count; at != end; at += run, tail += step) {
         const uint32_t words = put_absorb(base, start, address, RING_SEED_LEN, tail);
         engine_pay(ctx, words + put_sample(base, fill, at, run, len, offset, bound));

@@ -7,6 +7,7 @@
 
 #ifdef LPQC_ENGINE
 #include "backends/engine/driver.h"
+#include "generated/program_outputs.h"
 
 /* So many reads of STATUS come first in a whole call, in a loop that does nothing else. They
  * outlast a signature of a hundred attempts. */
@@ -93,9 +94,27 @@ NOINLINE static lpqc_status take_and_run(lpqc_context *ctx, uint32_t number,
     return status;
 }
 
+INLINE lpqc_status stage_and_run(lpqc_context *ctx, uint32_t number,
+                                 const program_argument *arguments, uint32_t count,
+                                 uint32_t *attempts) {
+    const uintptr_t base = lpqc_engine_take(ctx);
+    lpqc_status status =
+        lpqc_engine_stage_arguments(ctx, arguments, count, program_outputs[number]);
+    if (status == LPQC_OK) {
+        (void)put_run(base, RUN_NUMBER(number));
+        status = await_program(ctx, arguments, count, attempts);
+        lpqc_engine_collect(ctx);
+    }
+    engine_let_go(ctx);
+    return status;
+}
+
 STRAIGHT lpqc_status lpqc_engine_run(lpqc_context *ctx, uint32_t number,
                                      const program_argument *arguments, uint32_t count,
                                      uint32_t *attempts) {
+    if (PORT_STAGES) {
+        return stage_and_run(ctx, number, arguments, count, attempts);
+    }
     return needs_no_taking(ctx) ? run(ctx, number, arguments, count, attempts)
                                 : take_and_run(ctx, number, arguments, count, attempts);
 }

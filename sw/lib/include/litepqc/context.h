@@ -36,6 +36,7 @@ typedef enum {
     LPQC_ERR_EXPOSED = 16,   /* a masked key or its workspace is in memory that may leak */
     LPQC_ERR_LEFT_OUT = 17,  /* an option of the build left this out */
     LPQC_ERR_SELF_TEST = 18, /* a known answer came out wrong */
+    LPQC_ERR_STAGING = 19,   /* a buffer needs the port's staging area, and does not fit it */
 } lpqc_status;
 
 typedef enum {

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from litepqc import LitePQCError
+from litepqc._base import paths
 from litepqc._build import programs, toolchain
 
 RV32 = (toolchain.RISCV_GCC, "-march=rv32im", "-mabi=ilp32")
@@ -101,3 +102,34 @@ def test_the_driver_does_not_compile_where_it_could_go_wrong_in_silence(
 ):
     with pytest.raises(LitePQCError, match=message):
         steps(compiler, *defines)
+
+
+CACHE_HOOKS = ["LPQC_CLEAN_DCACHE(m, n)", "LPQC_INVALIDATE_DCACHE(m, n)", "LPQC_DCACHE_LINE 32"]
+STAGING = ["LPQC_STAGING(base) 0", "LPQC_STAGING_LEN 0"]
+
+
+@pytest.mark.parametrize(
+    ("defines", "message"),
+    [
+        *(([*STAGING, *({*CACHE_HOOKS} - {hook})], "Define all of") for hook in CACHE_HOOKS),
+        ([OWN_FLUSH, "LITEPQC_NEEDS_CACHE_HOOKS"], "cache_hooks=True"),
+        (CACHE_HOOKS, "need LPQC_STAGING"),
+        ([OWN_FLUSH, "LPQC_BUS_ADDRESS(m, n, a) 0"], "need LPQC_STAGING"),
+        ([*STAGING, "LPQC_BUS_ADDRESS(m, n, a) 0"], "Define LPQC_FLUSH_DCACHE"),
+        ([*STAGING, *CACHE_HOOKS, "LPQC_UNCACHED(m, n) m"], "masked key"),
+    ],
+)
+def test_the_driver_does_not_compile_with_half_of_the_hooks(steps, defines, message):
+    with pytest.raises(LitePQCError, match=message):
+        steps(RV32, *defines)
+
+
+@pytest.mark.parametrize("name", ["port", "platform", "inline", "registers"])
+def test_no_header_of_ours_shadows_a_port_header_of_the_same_name(name, tmp_path):
+    guard = f"LPQC_{name.upper()}_H" if name in ("port", "platform") else "MINE_H"
+    header = f"#ifndef {guard}\n#define {guard}\n#define {OWN_FLUSH}\nvoid flush(void);\n#endif\n"
+    (tmp_path / f"{name}.h").write_text(header)
+    flags = [f"-I{paths.LIBRARY}", f"-I{paths.LIBRARY / 'include'}", f"-I{tmp_path}"]
+    flags += ["-DLPQC_ENGINE=1", f'-DLPQC_PORT_HEADER="{name}.h"']
+    source = paths.LIBRARY / "backends" / "engine" / "driver.c"
+    assert "flush();" in toolchain.run(["gcc", *flags, "-E", source], "Preprocessing")
