@@ -1,7 +1,11 @@
 """A LiteX SoC of your own with the engine in it, on an ECPIX-5. See docs/guides/integration.md."""
 
 import argparse
+import os
+import sys
+from pathlib import Path
 
+import simulation
 from litex.build.generic_platform import GenericPlatform
 from litex.soc.cores.clock import ECP5PLL
 from litex.soc.integration.builder import Builder
@@ -39,8 +43,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cpu", default="vexriscv", help="for example, picorv32")
     parser.add_argument("--output", default="build/example")
-    parser.add_argument("--build", action="store_true", help="compile the BIOS, and run the tools")
+    goal = parser.add_mutually_exclusive_group()
+    goal.add_argument("--build", action="store_true", help="compile the BIOS, and run the tools")
+    goal.add_argument("--simulate", action="store_true", help="run the firmware in Verilator")
     arguments = parser.parse_args()
+
+    if arguments.simulate:
+        soc = make_soc(simulation.Platform(), arguments.cpu, uart_name="sim")
+        printed = simulation.simulate(soc, Path(arguments.output), os.urandom(256))
+        print(printed, end="")
+        sys.exit(not printed.endswith("the secrets agree\nstatus: success\n"))
 
     soc = make_soc(lambdaconcept_ecpix5.Platform(device="45F"), arguments.cpu)
     add_clock(soc)

@@ -1,32 +1,26 @@
 """The engine and the library in other people's SoCs and builds, as the guide has it."""
 
 import hashlib
+import os
 import re
 import runpy
-import struct
 import subprocess
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from kyber_py.ml_kem import ML_KEM_768
-from litex.build.generic_platform import GenericPlatform, Pins, Subsignal
-from litex.soc.integration.builder import Builder
 from litex.soc.integration.soc_core import SoCCore
 from litex_boards.platforms import radiona_ulx3s
-from migen import ClockDomain, Signal
+from migen import Signal
 
 from litepqc import LitePQCError
 from litepqc._base import paths
-from litepqc._build import verilate
-from litepqc._build.toolchain import RISCV_GCC, run
+from litepqc._build.toolchain import RISCV_GCC, find, run
 from litepqc_soc import add_litepqc, library_dir, rtl_dir
-from support import SOC_PROGRAMS
 from support.openssl_drbg import WINDOW_LEN, Drbg
 
 EXAMPLE = paths.ROOT / "examples" / "soc"
-PROGRAMS = SOC_PROGRAMS
 PAGE = paths.ROOT / "docs" / "guides" / "integration.md"
 ENTROPY = hashlib.shake_128(b"entropy").digest(2 * WINDOW_LEN)
 
@@ -155,57 +149,28 @@ def test_the_plain_rtl_synthesises_for_xilinx(tmp_path):
     assert not re.search(r"\bLD[CP]E\b|\d +\$(?!scopeinfo)", cells)  # No latch, nothing unmapped.
 
 
-class Bench(GenericPlatform):
-    """The pins that stock_soc.cpp drives. Building it writes the Verilog."""
-
-    def __init__(self):
-        widths = {"valid": 1, "ready": 1, "data": 8}
-        serial = [
-            Subsignal(f"{end}_{name}", Pins(width))
-            for end in ("source", "sink")
-            for name, width in widths.items()
-        ]
-        clock = [Subsignal(name, Pins(1)) for name in ("clk", "rst")]
-        pins = [("pin", 0, *clock), ("serial", 0, *serial)]
-        super().__init__("simulation", pins, name="top")
-
-    def build(self, soc, build_dir, **_):
-        fragment = soc.get_fragment()
-        self.finalize(fragment)
-        verilog = self.get_verilog(fragment, name="top")
-        undated = re.sub(r"(?m)^//.*\n", "", verilog.main_source)
-        for name, text in {"top.v": undated, **verilog.data_files}.items():
-            Path(build_dir, name).write_text(text)
-        return verilog.ns
+@pytest.fixture
+def _verilator_on_path(monkeypatch):
+    monkeypatch.setenv("PATH", f"{find('verilator').parent}{os.pathsep}{os.environ['PATH']}")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("cpu", "bus"),
-    [("picorv32", {}), ("vexriscv", {"bus_data_width": 64, "bus_bursting": True})],
-    ids=["picorv32", "64-bit bus with bursts"],
-)
-def test_the_example_runs_ml_kem_on_the_engine_in_a_stock_soc(tmp_path, cpu, bus):
-    platform = Bench()
-    make_soc = runpy.run_path(EXAMPLE / "soc.py")["make_soc"]
-    soc = make_soc(platform, cpu, uart_name="sim", **bus)
-    if bus:  # LiteX's up-converter would spoil the CPU's own bursts too.
-        soc.cpu.cpu_params.update(o_iBusWishbone_CTI=Signal(3), o_dBusWishbone_CTI=Signal(3))
-    soc.cd_sys = ClockDomain("sys")
-    pin = platform.request("pin")
-    soc.comb += [soc.cd_sys.clk.eq(pin.clk), soc.cd_sys.rst.eq(pin.rst)]
-    Builder(soc, output_dir=str(tmp_path), compile_software=False).build(run=False)
+@pytest.mark.usefixtures("_verilator_on_path")
+def test_the_example_simulates_itself_as_the_guide_says(tmp_path):
+    (options,) = re.findall(r"python examples/soc/soc.py (.*--simulate)", PAGE.read_text())
+    command = [sys.executable, EXAMPLE / "soc.py", *options.split()]
+    printed = subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
+    expected = example_output("engine")
+    assert printed[-6:-3] + printed[-2:] == expected[:3] + expected[-2:]
 
-    # In the BIOS's place, the ROM jumps to the firmware: lui t0, main RAM; jr t0.
-    gateware, image = tmp_path / "gateware", example_firmware(tmp_path).read_bytes()
-    jump = struct.pack("<2I", soc.mem_map["main_ram"] | 0x2B7, 0x00028067)
-    step = soc.bus.data_width // 8
-    for name, data in (("main_ram", image), ("rom", jump)):
-        words = (data[at : at + step][::-1].hex() for at in range(0, len(data), step))
-        (gateware / f"top_{name}.init").write_text("\n".join(words))
 
-    sources = [*(Path(path) for path, *_ in platform.sources), gateware / "top.v"]
-    model = verilate.translate("top", sources, {}, ["--no-assert"])
-    simulator = verilate.link(model, PROGRAMS / "stock_soc.cpp", "simulator", optimise=True)
-    output = subprocess.check_output([simulator], cwd=gateware, input=ENTROPY).decode()
-    assert output.splitlines() == example_output("engine")
+@pytest.mark.slow
+@pytest.mark.usefixtures("_verilator_on_path")
+def test_the_example_runs_ml_kem_on_the_engine_over_a_64_bit_bus_with_bursts(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLE)
+    example = runpy.run_path(EXAMPLE / "soc.py")
+    simulation, bus = example["simulation"], {"bus_data_width": 64, "bus_bursting": True}
+    soc = example["make_soc"](simulation.Platform(), "vexriscv", uart_name="sim", **bus)
+    # LiteX's up-converter would spoil the CPU's own bursts too.
+    soc.cpu.cpu_params.update(o_iBusWishbone_CTI=Signal(3), o_dBusWishbone_CTI=Signal(3))
+    assert simulation.simulate(soc, tmp_path, ENTROPY).splitlines() == example_output("engine")
