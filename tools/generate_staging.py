@@ -9,6 +9,8 @@ def header() -> list[str]:
     catalog = json.loads((ROOT / "sw/host/litepqc/_catalog/programs.json").read_text())
     rows = []
     for name, program in catalog.items():
+        if name.endswith("masked"):  # These are never staged.
+            continue
         outputs = sum(one["output"] << i for i, one in enumerate(program["arguments"]))
         rows.append(f"    [{program['number']}] = {outputs:#04x}, /* {name} */")
     return [

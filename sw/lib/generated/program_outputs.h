@@ -25,21 +25,6 @@ static const uint8_t program_outputs[] = {
     [15] = 0x06, /* ML-DSA-87 keygen */
     [16] = 0x04, /* ML-DSA-87 sign */
     [17] = 0x00, /* ML-DSA-87 verify */
-    [32] = 0x06, /* ML-KEM-512 keygen masked */
-    [33] = 0x0c, /* ML-KEM-512 encaps masked */
-    [34] = 0x04, /* ML-KEM-512 decaps masked */
-    [35] = 0x06, /* ML-KEM-768 keygen masked */
-    [36] = 0x0c, /* ML-KEM-768 encaps masked */
-    [37] = 0x04, /* ML-KEM-768 decaps masked */
-    [38] = 0x06, /* ML-KEM-1024 keygen masked */
-    [39] = 0x0c, /* ML-KEM-1024 encaps masked */
-    [40] = 0x04, /* ML-KEM-1024 decaps masked */
-    [41] = 0x06, /* ML-DSA-44 keygen masked */
-    [42] = 0x04, /* ML-DSA-44 sign masked */
-    [44] = 0x06, /* ML-DSA-65 keygen masked */
-    [45] = 0x04, /* ML-DSA-65 sign masked */
-    [47] = 0x06, /* ML-DSA-87 keygen masked */
-    [48] = 0x04, /* ML-DSA-87 sign masked */
 };
 
 #endif

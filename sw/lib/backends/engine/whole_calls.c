@@ -123,7 +123,9 @@ STRAIGHT lpqc_status lpqc_engine_run(lpqc_context *ctx, uint32_t number,
 lpqc_status lpqc_engine_run_masked(lpqc_context *ctx, uint32_t number,
                                    const program_argument *arguments, uint32_t count,
                                    uint32_t *attempts) {
-    return run(ctx, ENGINE_MASKED + number, arguments, count, attempts);
+    /* Staging would copy the shares through the cache. */
+    return PORT_STAGES ? LPQC_ERR_EXPOSED
+                       : run(ctx, ENGINE_MASKED + number, arguments, count, attempts);
 }
 
 INLINE lpqc_status unless_reset(uintptr_t base) {
