@@ -12,7 +12,6 @@ from litepqc import _catalog
 from litepqc._api import masked_keys
 from litepqc._api.masking import Masked
 from litepqc._build import images
-from litepqc._catalog import engines
 from litepqc._catalog.masked import MASKED_KEMS, MOST_ORDER
 from litepqc._device import soc_simulator
 from litepqc._device.device import Device
@@ -164,7 +163,6 @@ def test_order_1_gets_the_protected_engine_unless_another_is_named(monkeypatch):
         built.append(engine)
         raise KeyboardInterrupt
 
-    monkeypatch.setitem(engines.ENGINES, "protected", engines.Shape(lanes=2))
     monkeypatch.setattr(soc_simulator, "simulated_soc", stop)
     monkeypatch.setattr(images, "image", lambda family, to, real=images.image: real(family, "host"))
     for options in "--order 1", "--order 1 --engine fast", "--order 2", "":
