@@ -116,9 +116,9 @@ def test_the_host_serves_the_greatest_order_and_the_image_fits_the_soc(name):
     ],
 )
 def test_the_soc_gives_the_models_signature(name, target):
-    scheme = benchmark(name, {"order": 1})
-    case = next(scheme.cases("sign", {}))
-    with Device(target) as device:
+    with soc_simulator.simulating("fast"), Device(target) as device:
+        scheme = benchmark(name, {"order": 1})
+        case = next(scheme.cases("sign", {}))
         reply = device.call(name, "sign", case.inputs, random=case.random, family=scheme.family)
     assert reply.outputs[:2] == case.expected
 
