@@ -71,7 +71,7 @@ class Formulas:
 
 
 def gates_are_whole(formulas: Formulas, found: Primitives) -> Iterator[Finding]:
-    netlist, steps = formulas.netlist, _steps(formulas, found)
+    netlist, (steps, cleared) = formulas.netlist, _generator(formulas, found)
     after_masks = netlist.affected(found.masks) - set(found.masks)
     for gate, masks in masks_of(netlist, found).items():
         blinding = masks & netlist.sources(netlist.driver[gate.blinded[0]].inputs)
@@ -84,7 +84,8 @@ def gates_are_whole(formulas: Formulas, found: Primitives) -> Iterator[Finding]:
             yield Finding("a gate does not compute what the RTL says", gate.name)
         if _possible(loads, z3.Not(steps)):
             yield Finding("a mask is used while the generator stands still", gate.name)
-    if _possible(z3.Or([formulas.next(net) for net in found.uniform]), z3.Not(steps)):
+    draws = z3.Or([formulas.next(net) for net in found.uniform])
+    if _possible(draws, z3.Not(steps), z3.Not(cleared)):
         yield Finding("a mask is used while the generator stands still", "uniform_q")
 
 
@@ -114,15 +115,15 @@ def _data(
     return formulas.variables(registers) & data
 
 
-def _steps(formulas: Formulas, found: Primitives) -> z3.BoolRef:
-    """That every mask and every bit of the generator is loaded anew."""
+def _generator(formulas: Formulas, found: Primitives) -> tuple[z3.BoolRef, z3.BoolRef]:
+    """That all of its registers load, and that all are reset."""
     registers = {
         (cell.control("CE"), cell.control("LSR")): net
         for net in found.masks + found.generator
         for cell in [formulas.netlist.driver[net]]
     }.values()
-    enabled = [formulas.control(net, "CE") for net in registers]
-    return z3.And(*enabled, *(z3.Not(formulas.control(net, "LSR")) for net in registers))
+    enables, resets = ([formulas.control(net, pin) for net in registers] for pin in ("CE", "LSR"))
+    return z3.And(*enables, z3.Not(z3.Or(resets))), z3.And(resets)
 
 
 def _gate(
