@@ -6,7 +6,7 @@ BOARD ?= ulx3s
 BIN := .venv/bin
 GROUPS := run sim fpga board m4 tls test formal lint
 SETUPS := $(addprefix setup-,$(GROUPS))
-PYTEST := $(BIN)/pytest tests $(addprefix --ignore=tests/,conformance faults formal) -n 2
+PYTEST := $(BIN)/pytest tests $(addprefix --ignore=tests/,conformance faults formal) -n 2 --dist worksteal
 # The sizes come from a library with the other generators' tables, and the self-test needs the sizes.
 LAST_GENERATORS := tools/generate_sizes.py tools/generate_self_test.py
 GENERATORS := $(filter-out $(LAST_GENERATORS),$(wildcard tools/generate_*.py)) $(LAST_GENERATORS)

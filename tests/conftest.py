@@ -1,23 +1,47 @@
 """What every test shares."""
 
+import compileall
+import functools
 import os
 import signal
 
 import pytest
 from hypothesis import settings
 
+from litepqc._base import paths
 from litepqc._build import toolchain
+from litepqc._build.compiler import Compiler
 
 # Tests, and cocotb's runner, call the pinned tools by their plain names.
 os.environ.update(toolchain.environment())
 # Otherwise standard error would depend on what is cached, and on the machine's load.
 os.environ["LITEPQC_PROGRESS"] = "0"
+# Hundreds of commands are started. None should spin up threads, or compile our Python again.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+for package in ("sw/host", "sw/models", "sw/programs"):
+    compileall.compile_dir(paths.ROOT / package, quiet=2)
 
 # A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _firmware_is_compiled_once():
+    """No test edits the firmware, so ccache need not be asked about it for each image."""
+    compile_one = Compiler._object
+    remembered = functools.cache(lambda compiler, source, _cache: compile_one(compiler, source))
+
+    def compiled(compiler, source):
+        if source.is_relative_to(paths.FIRMWARE):
+            return remembered(compiler, source, paths.cache_dir())
+        return compile_one(compiler, source)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Compiler, "_object", compiled)
+        yield
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from litepqc._catalog import Algorithm, Family
 from litepqc._device import device
 from litepqc._measure.cases import benchmark
 from support import SOC_PROGRAMS
+from support.marks import slow_but
 
 TIME, RESIDUE, RESIDUE_WITH_LEAK = range(3)
 GUARD, GUARD_LEN = b"\xa5", 8
@@ -52,7 +53,7 @@ def guarded(data, offset=0):
     return GUARD * (GUARD_LEN + offset) + data + GUARD * (GUARD_LEN - offset)
 
 
-@pytest.mark.parametrize("offset", range(4))
+@pytest.mark.parametrize("offset", slow_but([0, 3], range(4)))
 def test_buffers_at_any_offset_give_the_same_outputs(link, offset):
     for operation, expected in {
         "keygen": (KNOWN.public_key, KNOWN.secret_key),

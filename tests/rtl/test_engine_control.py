@@ -15,6 +15,7 @@ from litepqc_sim._native import Engine
 from litepqc_sim._twin import Twin
 from litepqc_sim._twin_errors import UndefinedError
 from support.lockstep import Lockstep, control, describe
+from support.marks import slow_rows_but
 from support.random_commands import DEFAULT, MEMORY_BYTES, SMALL, ring
 from support.random_mishaps import COUNTERS, REFUSALS
 from support.random_programs import near_the_limits
@@ -237,15 +238,15 @@ def test_each_counter_counts_its_own_unit():
     assert codec == 128
 
 
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        *[("Lanes", 3), ("Lanes", 16), ("Width", 11), ("Width", 33)],
-        *[("Coefficients", 512), ("Coefficients", 3072), ("Twiddles", 256), ("Twiddles", 32768)],
-        *[("ProgramWords", 32), ("ProgramWords", 1000), ("ProgramWords", 32768)],
-        *[("Slices", 4), ("Slices", 24), ("Shares", 3)],
-    ],
-)
+BAD_PARAMETERS = [
+    *[("Lanes", 3), ("Lanes", 16), ("Width", 11), ("Width", 33)],
+    *[("Coefficients", 512), ("Coefficients", 3072), ("Twiddles", 256), ("Twiddles", 32768)],
+    *[("ProgramWords", 32), ("ProgramWords", 1000), ("ProgramWords", 32768)],
+    *[("Slices", 4), ("Slices", 24), ("Shares", 3)],
+]
+
+
+@pytest.mark.parametrize(("name", "value"), slow_rows_but(BAD_PARAMETERS[::4], BAD_PARAMETERS))
 def test_a_bad_parameter_stops_elaboration(name, value):
     lint = [
         "verilator",

@@ -93,6 +93,7 @@ def under_valgrind(program, level):
 SANITIZED = HostBuild(
     "gcc",
     (
+        *("-fPIC", "-g1", "-ffunction-sections"),  # The TLS provider links the same library.
         *("-Og", "-fsanitize=address,undefined", "-fno-sanitize-recover"),
         # These compile the unrolled kernels four times as fast.
         "-fno-sanitize-address-use-after-scope",

@@ -10,6 +10,11 @@ def slow_but(quick, values):
     ]
 
 
+def slow_rows_but(quick, rows):
+    """The same for a test with several parameters, of which each row has one value."""
+    return [pytest.param(*row, marks=() if row in quick else pytest.mark.slow) for row in rows]
+
+
 def sampled(chosen, values):
     """Parameters, of which those in `chosen` are marked for `make test-sample`."""
     assert set(chosen) <= set(values)

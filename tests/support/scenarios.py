@@ -25,7 +25,7 @@ def compilers(*quick):
     ]
 
 
-COMPILERS = compilers("gcc -Os", "gcc -O2", "gcc -O3", "clang -O2")
+COMPILERS = compilers("gcc -Os", "gcc -O2", "clang -O2")
 FEWER_COMPILERS = compilers("gcc -O2", "clang -O2")
 
 

@@ -10,19 +10,13 @@ from functools import cache
 
 from litepqc._apps.tls import build
 from litepqc._apps.tls.site import LOOPBACK, Server, Site
-from litepqc._build import programs, toolchain
+from litepqc._build import toolchain
+from support import library_builds
 
 PATIENCE = 120
 PAGE = "10240"
 SANITIZER_STATUS = 99
-SANITIZED = programs.shared_compiler(
-    flags=(
-        *("-Og", "-fsanitize=address,undefined", "-fno-sanitize-recover"),
-        # These compile the unrolled kernels four times as fast.
-        "-fno-sanitize-address-use-after-scope",
-        "--param=asan-instrumentation-with-call-threshold=0",
-    )
-)
+SANITIZED = library_builds.SANITIZED.compiler
 
 
 @cache

@@ -157,6 +157,7 @@ def test_a_program_lands_nowhere_that_others_may_read(
     assert all(file.is_relative_to(home / "cache") for file in home.rglob("*") if file.is_file())
 
 
+@pytest.mark.slow
 def test_verilator_works_when_it_and_the_cache_lie_under_a_space(tmp_path, monkeypatch):
     installed = toolchain.find("verilator").parents[1]
     prefix = tmp_path / "a checkout" / "tools" / installed.name

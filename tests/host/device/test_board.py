@@ -70,16 +70,18 @@ def test_keys_are_made_and_used_on_a_board_that_is_loaded_once(tmp_path):
     assert (tmp_path / "got").read_bytes() == (tmp_path / "sent").read_bytes()
 
 
-def test_programs_run_on_a_board_with_its_engine_or_without(tmp_path):
+@pytest.mark.parametrize(
+    ("target", "status"), [("soc", 42), pytest.param("soc-sw", 41, marks=pytest.mark.slow)]
+)
+def test_programs_run_on_a_board_with_its_engine_or_without(tmp_path, target, status):
     asks = program(
         tmp_path,
         "lpqc_context ctx; if (lpqc_init(&ctx, &(lpqc_config){0})) return 1;"
         "putchar(getchar()); putchar('s'); return 40 + lpqc_active_backend(&ctx);",
     )
     with simulated() as port:
-        for target, status in [("soc", 42), ("soc-sw", 41)]:
-            result = command("run", asks, "--on", target, "--port", port, input="a")
-            assert (result.stdout, result.returncode) == ("as", status), result.stderr
+        result = command("run", asks, "--on", target, "--port", port, input="a")
+    assert (result.stdout, result.returncode) == ("as", status), result.stderr
 
 
 def test_a_crash_on_a_board_is_reported(tmp_path):

@@ -31,7 +31,7 @@ def differing_cycles(first, second):
 
 
 @pytest.mark.parametrize(
-    "name", ["ml-dsa-rejected", "gaussian", *slow("qtesla-accepted", "is-small")]
+    "name", ["gaussian", *slow("ml-dsa-rejected", "qtesla-accepted", "is-small")]
 )
 def test_no_secret_mask_or_seed_of_an_experiment_is_read_from_the_cache(name):
     target = Target(EXPERIMENTS[name], detail=True)

@@ -1,6 +1,7 @@
 """Constant time, no division, wiping and memory safety, in what the compilers really make."""
 
 import re
+from itertools import product
 
 import pytest
 
@@ -14,6 +15,7 @@ from support.library_builds import (
     run,
     under_valgrind,
 )
+from support.marks import slow_rows_but
 from support.scenarios import (
     BRIEF,
     COMPARE_RESIDUE,
@@ -66,8 +68,12 @@ def test_sanitizers_find_nothing_at_any_alignment(offset):
 DIVISION = re.compile(r"\t([isu]?div[bwlqu]?|remu?)\s|\b__u?(div|mod|divmod)[sdt]i[34]\b")
 
 
-@pytest.mark.parametrize("level", LEVELS)
-@pytest.mark.parametrize("target", ["host", "rv32"])
+@pytest.mark.parametrize(
+    ("target", "level"),
+    slow_rows_but(
+        [("host", "-Os"), ("host", "-O2"), ("rv32", "-Os")], product(["host", "rv32"], LEVELS)
+    ),
+)
 def test_nothing_divides(target, level, tmp_path):
     if target == "host":
         compiler, objdump = optimised("gcc", level).compiler, "objdump"

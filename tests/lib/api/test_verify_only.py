@@ -37,6 +37,7 @@ def linked(footprint):
     return text.partition("Linker script and memory map")[2]
 
 
+@pytest.mark.slow
 def test_a_small_verifier_in_portable_c_takes_10_kib_of_code_and_5_kib_of_ram():
     found = measure(SIGNATURE, Build("m4", ("SMALL", "VERIFY_ONLY", "PORTABLE")))
     assert 4 * KIB < found.code <= 10 * KIB
@@ -53,10 +54,12 @@ def test_an_engine_only_build_works_and_links_no_software_arithmetic(name):
         assert part not in kept
 
 
+@pytest.mark.slow
 def test_a_verifier_on_the_engine_alone_takes_3_kib_of_code():
     assert KIB < measure(SIGNATURE, Build("soc", ("ENGINE_ONLY", "VERIFY_ONLY"))).code <= 3 * KIB
 
 
+@pytest.mark.slow
 def test_a_verifier_on_the_engine_alone_can_still_hash_in_pieces_and_test_itself():
     flags = Build("soc", ("ENGINE_ONLY", "VERIFY_ONLY")).flags
     command = soc_simulator.command(programs.firmware([BOOT_LOADER], "soc", flags=flags))

@@ -10,10 +10,11 @@ import pytest
 from litepqc._build import toolchain
 from support.bare_cpus import FOLDER, BareBuild
 from support.library_builds import PROGRAMS, run
+from support.marks import slow_rows_but
 from support.scenarios import BRIEF, COMPARE_RESIDUE, CONTROL, SCENARIOS, SCHEME_SCENARIOS, TWO_RUNS
 
 CPUS, COMPILERS = ["m0plus", "m23", "rv32i"], ["gcc", "clang"]
-SAMPLE = [("m0plus", "clang", "-O2"), ("rv32i", "gcc", "-Os")]
+SAMPLE = [("m0plus", "clang", "-O2")]
 
 
 def builds(levels, quick=()):
@@ -53,7 +54,9 @@ def test_plain_lwe_takes_one_path():
     assert branching_on_secrets(build, COMPARE_RESIDUE, "plain_lwe") == set()
 
 
-@pytest.mark.parametrize(("cpu", "program", "level"), SAMPLE)
+@pytest.mark.parametrize(
+    ("cpu", "program", "level"), slow_rows_but(SAMPLE, [*SAMPLE, ("rv32i", "gcc", "-Os")])
+)
 def test_the_emulator_finds_a_branch_on_a_secret(cpu, program, level):
     assert branching_on_secrets(BareBuild(cpu, program, (level,)), TWO_RUNS | CONTROL)
 

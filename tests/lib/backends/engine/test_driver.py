@@ -17,6 +17,7 @@ from support.engine_residue import holds_no_data
 from support.library_api import opaque
 from support.library_builds import RtlBuild
 from support.lockstep import differences
+from support.marks import slow_but
 from support.random_commands import DEFAULT, SHAPES, SMALL
 
 KEMS = {"512": ML_KEM_512, "768": ML_KEM_768, "1024": ML_KEM_1024}
@@ -25,8 +26,7 @@ OK, STATE, CAPACITY, ENGINE, TIMEOUT = 0, 6, 10, 11, 12
 
 def ring_runs():
     quick = {
-        DEFAULT: ["ml_kem", "ml_dsa", "q12289_n512", "q4294966657_n128_pairs"],
-        SHAPES[0]: ["q3329_n32"],
+        DEFAULT: ["ml_kem", "ml_dsa", "q3329_n32", "q12289_n512", "q4294966657_n128_pairs"],
         SHAPES[1]: ["q8380417_n256_pairs"],
     }
     for shape in SHAPES:
@@ -102,7 +102,7 @@ def attached(shape=DEFAULT, **settings):
     return engine, Context(engine.port(), **settings)
 
 
-@pytest.mark.parametrize("shape", SHAPES, ids=str)
+@pytest.mark.parametrize("shape", slow_but(SHAPES[1:], SHAPES), ids=str)
 @pytest.mark.parametrize("size", KEMS)
 def test_ml_kem_matches_kyber_py_on_every_size_of_engine(shape, size):
     engine, context = attached(shape)
@@ -329,7 +329,7 @@ def test_a_wait_hook_cannot_call_on_its_own_context():
 
 
 def test_a_hung_bus_times_out():
-    engine, context = attached(SHAPES[0])
+    engine, context = attached()
     engine.controls.hang_at = engine.controls.cycle + 2000
     assert kem_call(context, "encaps") == TIMEOUT
     engine.controls.hang_at = 0

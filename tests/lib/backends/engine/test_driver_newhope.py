@@ -44,6 +44,7 @@ def test_an_engine_whose_table_has_no_room_for_twists_matches_the_model(shape, n
     agrees_with_the_model(NewHope(name, shape), name)
 
 
+@pytest.mark.slow
 def test_an_engine_that_holds_q_but_not_16_bits_is_refused():
     with pytest.raises(CallError, match="CAPACITY"):
         NewHope("NewHope-Compact512", SHAPES[0]).keygen(bytes(64))

@@ -2,11 +2,10 @@
 
 import pytest
 
-from litepqc._catalog.engines import Shape
 from litepqc_models.lattice_model import GAUSSIANS
 from support.library_api import Status
 from support.library_builds import RtlBuild
-from support.random_commands import DEFAULT
+from support.random_commands import DEFAULT, SHAPES
 from support.rq_probe import (
     TABLES,
     check,
@@ -49,4 +48,4 @@ def test_every_operation_matches_the_model_at_its_limits(name):
 
 def test_a_narrow_engine_leaves_words_to_the_cpu_and_refuses_the_sponge():
     refused = from_sponge("2", "lpr_100")._replace(status=Status.CAPACITY, expected=b"")
-    check(RtlBuild(Shape(2, 24, 8192, 1024)), [*edges("3_19", "lpr_100"), refused])
+    check(RtlBuild(SHAPES[1]), [*edges("3_19", "lpr_100"), refused])

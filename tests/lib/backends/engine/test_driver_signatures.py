@@ -9,9 +9,11 @@ from litepqc._catalog.engines import Shape
 from support.engine_residue import COMMANDS, TIMING, holds_no_data
 from support.library_api import CallError
 from support.lockstep import differences
+from support.marks import slow_but
+from support.random_commands import SHAPES
 from support.sig_api import Sig, on_engine
 
-BLISS = pytest.param("bliss_i", marks=pytest.mark.slow)
+QUICK, OTHERS = ["ml_dsa_44", "qtesla_i"], ["qtesla_i_pot", "bliss_i"]
 OPERATIONS = {
     "keygen": lambda scheme, seed, sk: scheme.keygen_from_seed(seed),
     "check": lambda scheme, seed, sk: scheme.check(sk),
@@ -41,7 +43,7 @@ def states(symbol, operation, number):
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
-@pytest.mark.parametrize("symbol", ["ml_dsa_44", "qtesla_i", "qtesla_p_i", "qtesla_i_pot", BLISS])
+@pytest.mark.parametrize("symbol", slow_but(QUICK, [*QUICK, "qtesla_p_i", *OTHERS]))
 def test_a_call_leaves_nothing_of_its_key(symbol, operation):
     (one_during, one), (other_during, other) = (states(symbol, operation, n) for n in range(2))
     public = COMMANDS if operation == "sign" or symbol in ("qtesla_p_i", "bliss_i") else TIMING
@@ -51,7 +53,7 @@ def test_a_call_leaves_nothing_of_its_key(symbol, operation):
 
 @pytest.mark.parametrize("fault", ["error_at", "reset_at"])
 @pytest.mark.parametrize("operation", OPERATIONS)
-@pytest.mark.parametrize("symbol", ["ml_dsa_44", "qtesla_i", "qtesla_i_pot", BLISS])
+@pytest.mark.parametrize("symbol", slow_but(QUICK, [*QUICK, *OTHERS]))
 def test_a_fault_ends_a_call_with_zeros(symbol, operation, fault):
     """EngineContext.call checks the outputs."""
     scheme, expected = on_engine(symbol, Shape()), OPERATIONS[operation](Sig(symbol), *key(symbol))
@@ -75,7 +77,7 @@ def test_a_fault_ends_a_call_with_zeros(symbol, operation, fault):
 
 @pytest.mark.parametrize("operation", OPERATIONS)
 @pytest.mark.parametrize(
-    ("shape", "status"), [(Shape(), "WORKSPACE"), (Shape(2, 24, 8192, 1024), "CAPACITY")], ids=str
+    ("shape", "status"), [(Shape(), "WORKSPACE"), (SHAPES[1], "CAPACITY")], ids=str
 )
 def test_qtesla_writes_nothing_if_it_lacks_room(shape, status, operation):
     """The default engine has no slots for this set's A, and this workspace no room to spill it."""

@@ -14,7 +14,7 @@ from litepqc_sim._headers import API
 from support.library_api import Buffer, Kem, OneUseKey, Status, function, opaque, refusal, status_of
 from support.library_builds import SANITIZED
 from support.models import EXCHANGES
-from support.scenarios import COMPILERS, Scenario
+from support.scenarios import FEWER_COMPILERS, Scenario
 from support.sig_api import EngineContext
 
 SEED = bytes(range(32))
@@ -192,8 +192,8 @@ def test_bad_input_is_refused_and_the_key_kept(name):
 
 
 SCENARIO = Scenario("exchange", steps=16)
-test_no_branch_or_address_depends_on_a_secret = SCENARIO.constant_time_test(COMPILERS)
-test_no_secret_stays_in_the_stack_context_or_workspace = SCENARIO.residue_test(COMPILERS)
+test_no_branch_or_address_depends_on_a_secret = SCENARIO.constant_time_test(FEWER_COMPILERS)
+test_no_secret_stays_in_the_stack_context_or_workspace = SCENARIO.residue_test(FEWER_COMPILERS)
 
 
 @pytest.mark.parametrize("offset", [0, 1])

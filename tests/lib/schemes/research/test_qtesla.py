@@ -111,7 +111,7 @@ def test_the_stated_workspace_is_enough_even_for_a_seed(name):
     assert scheme.sign_from_seed(MESSAGE, KEY_SEED, RANDOMNESS) == record(name)[2]
 
 
-@pytest.mark.parametrize("name", slow_but(["p-I", "I", "I-pot", "III-pot"], SETS))
+@pytest.mark.parametrize("name", slow_but(["p-I", "I", "I-pot"], SETS))
 def test_the_engine_gives_the_first_record(name):
     scheme, (pk, sk, signature) = OnEngine(name), record(name)
     assert scheme.keygen(KEY_SEED) == [pk, sk]
