@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
@@ -163,8 +164,11 @@ def test_order_1_gets_the_protected_engine_unless_another_is_named(monkeypatch):
         built.append(engine)
         raise KeyboardInterrupt
 
+    def unbuilt(family, build, real=images.image):
+        return real(family, build) if build == "host" else Path("image")
+
     monkeypatch.setattr(soc_simulator, "simulated_soc", stop)
-    monkeypatch.setattr(images, "image", lambda family, to, real=images.image: real(family, "host"))
+    monkeypatch.setattr(images, "image", unbuilt)
     for options in "--order 1", "--order 1 --engine fast", "--order 2", "":
         command(f"keygen ML-KEM-512 {RAW} --on soc {options}", 1)
     command("bench ML-KEM-512 --order 1 --on soc --operation encaps", 1)
