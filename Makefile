@@ -12,7 +12,7 @@ LAST_GENERATORS := tools/generate_sizes.py tools/generate_self_test.py
 GENERATORS := $(filter-out $(LAST_GENERATORS),$(wildcard tools/generate_*.py)) $(LAST_GENERATORS)
 
 .PHONY: bench test test-slow test-sample sim bitstream conformance generate performance lint format clean help
-.PHONY: leakage load flash netlist-test formal coverage faults provider tls-bench m4-lib m4-image $(SETUPS)
+.PHONY: leakage load flash netlist-test masking-check formal coverage faults provider tls-bench m4-lib m4-image $(SETUPS)
 
 bench: setup-run ## (default) compare software with the engine on the simulated SoC
 	$(BIN)/litepqc bench --json build/bench.json --chart build/bench.png
@@ -52,6 +52,10 @@ m4-image: setup-m4 ## build the STM32F407 Discovery's firmware (FIRMWARE=ML-KEM-
 
 netlist-test: setup-test ## run ML-KEM and ML-DSA on the engine's synthesised netlist
 	$(BIN)/pytest tests/rtl/test_netlist.py -m slow -v -s
+
+masking-check: setup-test ## check the masked gates and the protected engine on their netlists (NETLIST=FILE.json adds yours)
+	$(BIN)/pytest tests/rtl/test_masked_primitives.py tests/rtl/test_masked_composition.py -v
+	$(if $(NETLIST),$(BIN)/python tools/check_masking.py "$(NETLIST)")
 
 formal: setup-formal ## prove the engine's control with SymbiYosys, and exhaust its butterfly
 	$(BIN)/pytest tests/formal -n 2 -v

@@ -60,8 +60,11 @@ class Primitives:
         return {path for signal in signals for path in self._netlist.named(signal)}
 
     def _nets(self, ending: str) -> list[Net]:
-        paths = self._netlist.named(ending)
-        return [net for path in paths for net in self._register(f"{path}{ending}")]
+        """The flip-flops of all registers with this name, even if some are missing."""
+        nets: list[Net] = []
+        for path, bits in self._netlist.named(ending).items():
+            nets += self._register(path + ending) or filter(self._netlist.is_register, bits)
+        return nets
 
     def _register(self, name: str) -> list[Net]:
         nets = self._netlist.names.get(name, [])
