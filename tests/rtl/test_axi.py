@@ -51,12 +51,12 @@ def test_fusesoc_runs_each_target(target, tmp_path, monkeypatch):
     ("right", "wrong"),
     [
         ("words_busy || working_o || error_o", "words_busy"),
-        ("carries && select[i] ? data", "carries ? data"),
-        ("(carries || !words_busy)", "carries"),
+        ("(m_axi_wready) {m_axi_wvalid, m_axi_wstrb, m_axi_wdata}", "(m_axi_wready) m_axi_wvalid"),
         ("write_fails && writing_q", "write_fails"),
     ],
 )
 def test_the_bench_notices_a_planted_fault(right, wrong, tmp_path):
     rtl = planted(tmp_path, "axi_master", right, wrong)
-    with pytest.raises(LitePQCError, match="cocotb tests failed"):
+    with pytest.raises(LitePQCError):
         _cocotb.run("bench_axi", "litepqc_axi", tmp_path, parameters=AXI.parameters(), rtl=rtl)
+    assert "<failure" in (tmp_path / "results.xml").read_text()
