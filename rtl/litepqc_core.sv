@@ -79,11 +79,16 @@ module litepqc_core
     $fatal(1, "Shares must be 1, or 2 with Width 32 and at least 2 lanes");
   end
 
+  // Behind one lane and a folded sponge, a wide codec and long queues would only wait. Such an engine
+  // does without them, and has programs that are compiled for its pace and for less memory.
+  localparam logic Serial = Lanes == 1 && Slices < 64;
+
   // With two shares, a program fits only if its masked form does too.
   function automatic logic [31:0] programs_that_fit();
     logic [31:0] fit = '0;
     for (int i = 0; i < BuiltInPrograms; i++) begin
       logic fits = ProgramWidth[i] <= Width && ProgramCoefficients[i] <= Coefficients;
+      if (ProgramSerial[i] != int'(Serial)) continue;
       if (ProgramNumber[i] < Masked) fit[ProgramNumber[i]] = fits;
       else if (Shares == 2) fit[ProgramNumber[i]-Masked] &= fits;
     end
@@ -226,7 +231,8 @@ module litepqc_core
   litepqc_sequencer #(
       .Programs    (BuiltIn),
       .ProgramWords(ProgramWords),
-      .Shares      (Shares)
+      .Shares      (Shares),
+      .Serial      (Serial)
   ) u_sequencer (
       .clk_i,
       .rst_i             (zeroize),
@@ -298,7 +304,8 @@ module litepqc_core
       .Coefficients(Coefficients),
       .Twiddles    (Twiddles),
       .Slices      (Slices),
-      .Shares      (Shares)
+      .Shares      (Shares),
+      .Serial      (Serial)
   ) u_datapath (
       .rst_i     (zeroize),
       .wipe_i    (wipe),

@@ -12,12 +12,13 @@ module litepqc_datapath
   import litepqc_pkg::*;
   import litepqc_ntt_pkg::index_t;
 #(
-    parameter int Lanes        = 8,
-    parameter int Width        = 32,
-    parameter int Coefficients = 16384,
-    parameter int Twiddles     = 4096,
-    parameter int Slices       = 64,
-    parameter int Shares       = 1
+    parameter int   Lanes        = 8,
+    parameter int   Width        = 32,
+    parameter int   Coefficients = 16384,
+    parameter int   Twiddles     = 4096,
+    parameter int   Slices       = 64,
+    parameter int   Shares       = 1,
+    parameter logic Serial       = 1'b0   // a narrow codec, and short queues
 ) (
     input  logic              clk_i,
     input  logic              rst_i,
@@ -49,6 +50,8 @@ module litepqc_datapath
     output logic              write_last_o,
     output logic              write_keeps_up_o
 );
+  localparam int QueueDepth = Serial ? 4 : 8;
+
   logic clear;
   assign clear = rst_i || wipe_i;
 
@@ -134,7 +137,9 @@ module litepqc_datapath
       .write_bytes_i(byte_mask(outlet_beat.first, outlet_beat.stop))
   );
 
-  litepqc_inlet u_inlet (
+  litepqc_inlet #(
+      .Depth(QueueDepth)
+  ) u_inlet (
       .clk_i,
       .clear_i         (clear),
       .start_i         (start_i.inlet),
@@ -179,7 +184,9 @@ module litepqc_datapath
       .cancel_i        (decoder_cancels || outlet_cancels)
   );
 
-  litepqc_outlet u_outlet (
+  litepqc_outlet #(
+      .Depth(QueueDepth)
+  ) u_outlet (
       .clk_i,
       .clear_i        (clear),
       .start_i        (start_i.outlet),
@@ -217,8 +224,9 @@ module litepqc_datapath
   logic [2*Lanes-1:0][Width-1:0] fetch_data;
 
   litepqc_decoder #(
-      .Lanes(Lanes),
-      .Width(Width)
+      .Lanes (Lanes),
+      .Width (Width),
+      .Serial(Serial)
   ) u_decoder (
       .clk_i,
       .clear_i      (clear),
@@ -241,8 +249,9 @@ module litepqc_datapath
   );
 
   litepqc_encoder #(
-      .Lanes(Lanes),
-      .Width(Width)
+      .Lanes (Lanes),
+      .Width (Width),
+      .Serial(Serial)
   ) u_encoder (
       .clk_i,
       .clear_i      (clear),

@@ -1,12 +1,14 @@
 // The inlet: gathers bytes from memory or from the encoder into 64-bit beats, and appends a tail.
 //
-//   bus, scratch or encoder --> a register --> packer --> 8 beats --> sponge, decoder or outlet
+//   bus, scratch or encoder --> a register --> packer --> Depth beats --> sponge, decoder or outlet
 //
 // Its queue lets a seed arrive while the sponge still serves the instruction before, and lets the
 // bus go on while the sponge permutes.
 module litepqc_inlet
   import litepqc_pkg::*;
-(
+#(
+    parameter int Depth = 8  // or 4
+) (
     input  logic             clk_i,
     input  logic             clear_i,
     input  logic             start_i,
@@ -27,8 +29,6 @@ module litepqc_inlet
     input  logic             ready_i,
     output wide_beat_t       beat_o
 );
-  localparam int Depth = 8;
-
   typedef enum logic [2:0] {
     Idle,
     Open,   // the packer learns where to start

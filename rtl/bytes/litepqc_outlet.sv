@@ -1,13 +1,15 @@
 // The outlet: lines bytes up with the words of memory, to which they are written or compared.
 //
-//   sponge or inlet --> 2 beats --> halves ----------------+--> packer --> 8 words --> bus or scratch
+//   sponge or inlet --> 2 beats --> halves ----------------+--> packer --> Depth words --> bus or scratch
 //                              \--> bytes --> a filter ----+
 //   encoder -----------------------------------------------+
 //
 // A 64-bit beat always takes two steps as halves, or eight as bytes, however many bytes it holds.
 module litepqc_outlet
   import litepqc_pkg::*;
-(
+#(
+    parameter int Depth = 8  // or 4
+) (
     input  logic              clk_i,
     input  logic              clear_i,
     input  logic              start_i,
@@ -211,13 +213,13 @@ module litepqc_outlet
   );
 
   // Only the last beat can be empty, so with three in the queue the second is not.
-  logic [3:0] level;
+  logic [$clog2(Depth):0] level;
   assign keeps_up_o = level >= 3;
 
   // Each job starts with it empty, so that no share of a secret overwrites another.
   litepqc_fifo #(
       .Width($bits(word_beat_t)),
-      .Depth(8)
+      .Depth(Depth)
   ) u_fifo (
       .clk_i,
       .clear_i(clear_i || state_q == Open),

@@ -1,5 +1,6 @@
 // Bytes to coefficients: unpacking, rejection and binomial sampling. It takes two fields a cycle,
-// or, with at least four lanes, four that are at most 16 bits apart.
+// or, with at least four lanes, four that are at most 16 bits apart. With Serial it takes one, as
+// the others do at the end of a stream, and synthesis drops the logic of the rest.
 //
 // Five stages that never stall follow the gearbox: take bits, cut fields, test and weigh them,
 // reduce, and gather the survivors into a row. The NTT core takes a finished row at once. Without
@@ -8,8 +9,9 @@ module litepqc_decoder
   import litepqc_pkg::*;
   import litepqc_ntt_pkg::index_t;
 #(
-    parameter int Lanes = 8,
-    parameter int Width = 32
+    parameter int   Lanes  = 8,
+    parameter int   Width  = 32,
+    parameter logic Serial = 1'b0
 ) (
     input  logic                                  clk_i,
     input  logic                                  clear_i,
@@ -33,6 +35,7 @@ module litepqc_decoder
     output logic         [2*Lanes-1:0][Width-1:0] store_data_o
 );
   localparam int Fields = Lanes >= 4 ? 4 : 2;
+  localparam int WindowBits = Serial ? 32 : 64;
   localparam int FieldBits = $clog2(Fields);
   localparam int GroupBits = $bits(count_t) + GranuleBits - FieldBits;
   localparam int GroupsInRow = 2 * Lanes / Fields;
@@ -56,14 +59,14 @@ module litepqc_decoder
 
   logic room, whole, single, draining, ends;
   logic [8:0] level;
-  logic [63:0] window;
+  logic [WindowBits-1:0] window;
 
   assign busy_o = opening_q || active_q;
   assign from_sponge_o = job_q.from_sponge;
   assign store_table_o = job_q.to_table;
   assign ready_o = open_q && room;
-  assign whole = active_q && (level[8:7] != 0 || level[6:0] >= group_bits_q);
-  assign single = active_q && !open_q && level >= 9'(job_q.stride);
+  assign whole = !Serial && active_q && (level[8:7] != 0 || level[6:0] >= group_bits_q);
+  assign single = active_q && (Serial || !open_q) && level >= 9'(job_q.stride);
   assign working_o = whole || single;
   // A full decoder stops the sponge at once; a read from memory runs to its end.
   assign cancel_o = open_q && full_q && job_q.from_sponge;
@@ -87,7 +90,9 @@ module litepqc_decoder
     if (clear_i) {job_q, opening_q, active_q, open_q, unfilled_o, short_o} <= '0;
   end
 
-  litepqc_gearbox u_gearbox (
+  litepqc_gearbox #(
+      .Bits(WindowBits)
+  ) u_gearbox (
       .clk_i,
       .clear_i   (clear_i || opening_q),
       .push_i    (valid_i && ready_o),
@@ -124,7 +129,7 @@ module litepqc_decoder
     if (clear_i) begin
       {bits_q, field_q, left_q, right_q, beyond_q, coefficient_q} <= '0;
     end else if (active_q) begin
-      bits_q <= window;
+      bits_q <= 64'(window);
       for (int i = 0; i < Fields; i++) begin
         automatic logic [7:0] low = field_q[i][7:0] & half_mask_q;
         automatic logic [15:0] high = field_q[i][15:0] & ~16'(half_mask_q);

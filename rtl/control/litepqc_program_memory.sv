@@ -2,7 +2,8 @@
 // fourth cycle after a jump.
 //
 // The built-in programs repeat few distinct words many times. So the ROM holds each of those once,
-// in a dictionary, and a program is a list of indexes into that.
+// in a dictionary, and a program is a list of indexes into that. The programs for a Serial engine
+// are a set apart, with their own part of the dictionary.
 module litepqc_program_memory
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
@@ -10,7 +11,8 @@ module litepqc_program_memory
 #(
     parameter logic [31:0] Programs     = '1,  // exactly those to build in
     parameter int          ProgramWords = 1024,
-    parameter int          Shares       = 1
+    parameter int          Shares       = 1,
+    parameter logic        Serial       = 1'b0
 ) (
     input  logic         clk_i,
     input  logic         forget_i,
@@ -29,23 +31,27 @@ module litepqc_program_memory
     input  logic         ready_i,
     output word_t        word_o
 );
-  function automatic logic built_in(int number);
-    return Programs[number%Masked] && (number < Masked || Shares == 2);
+  localparam int FirstWord = Serial ? FirstSerialWord : 0;
+
+  function automatic logic built_in(int position);
+    int number = ProgramNumber[position];
+    return position < BuiltInPrograms && ProgramSerial[position] == int'(Serial) &&
+        Programs[number%Masked] && (number < Masked || Shares == 2);
   endfunction
 
   // Where the package's program at this position starts in the ROM. Behind the last is its length.
   function automatic int start_of(int position);
     int start = 0;
-    for (int i = 0; i < position; i++) if (built_in(ProgramNumber[i])) start += ProgramLength[i];
+    for (int i = 0; i < position; i++) if (built_in(i)) start += ProgramLength[i];
     return start;
   endfunction
 
   function automatic int words_in_use();
-    int words = 2;
+    int words = FirstWord + 2;
     for (int i = 0; i < BuiltInPrograms; i++) begin
-      if (built_in(ProgramNumber[i]) && ProgramDictionary[i] > words) words = ProgramDictionary[i];
+      if (built_in(i) && ProgramDictionary[i] > words) words = ProgramDictionary[i];
     end
-    return words;
+    return words - FirstWord;
   endfunction
 
   localparam int RomWords = start_of(BuiltInPrograms) > 2 ? start_of(BuiltInPrograms) : 2;
@@ -61,9 +67,9 @@ module litepqc_program_memory
     int from = 0, to = 0;
     {kept[0], kept[1]} = '0;
     for (int position = 0; position < BuiltInPrograms; position++) begin
-      int words = built_in(ProgramNumber[position]) ? ProgramLength[position] : 0;
+      int words = built_in(position) ? ProgramLength[position] : 0;
       for (int i = 0; i < words; i++) begin
-        kept[to] = index_t'(ProgramIndexes[from+i]);
+        kept[to] = index_t'(int'(ProgramIndexes[from+i]) - FirstWord);
         to++;
       end
       from += ProgramLength[position];
@@ -73,7 +79,7 @@ module litepqc_program_memory
 
   function automatic dictionary_t kept_words();
     dictionary_t kept;
-    for (int i = 0; i < Distinct; i++) kept[i] = Dictionary[i];
+    for (int i = 0; i < Distinct; i++) kept[i] = Dictionary[FirstWord+i];
     return kept;
   endfunction
 
@@ -101,7 +107,7 @@ module litepqc_program_memory
       length_o <= number_i == 8'(Loaded) ? 15'(loaded_length_q) : '0;
       start_q  <= '0;
       for (int i = 0; i < BuiltInPrograms; i++) begin
-        if (built_in(ProgramNumber[i]) && number_i == 8'(ProgramNumber[i])) begin
+        if (built_in(i) && number_i == 8'(ProgramNumber[i])) begin
           {start_q, length_o} <= {address_t'(start_of(i)), 15'(ProgramLength[i])};
         end
       end

@@ -9,7 +9,8 @@ module litepqc_sequencer
 #(
     parameter logic [31:0] Programs     = '1,
     parameter int          ProgramWords = 1024,
-    parameter int          Shares       = 1
+    parameter int          Shares       = 1,
+    parameter logic        Serial       = 1'b0
 ) (
     input  logic                clk_i,
     input  logic                rst_i,
@@ -82,7 +83,8 @@ module litepqc_sequencer
   litepqc_program_memory #(
       .Programs    (Programs),
       .ProgramWords(ProgramWords),
-      .Shares      (Shares)
+      .Shares      (Shares),
+      .Serial      (Serial)
   ) u_program_memory (
       .clk_i,
       .forget_i(rst_i || forget_program_i),

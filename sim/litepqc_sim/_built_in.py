@@ -32,7 +32,8 @@ class Rom:
 
 
 @cache
-def built_in() -> Rom:
+def built_in(serial: bool = False) -> Rom:
+    """The programs for an engine that is serial, or for any other."""
     text = (paths.RTL / "litepqc_programs_pkg.sv").read_text()
     arrays = {
         name: [int(re.sub(r"\d+'d?", "", cell).replace("h", "0x"), 0) for cell in cells.split(",")]
@@ -40,10 +41,11 @@ def built_in() -> Rom:
     }
     words = (arrays["Dictionary"][index] for index in arrays["ProgramIndexes"])
     programs = [list(islice(words, length)) for length in arrays["ProgramLength"]]
-    numbers = arrays["ProgramNumber"]
+    kinds = enumerate(zip(arrays["ProgramNumber"], arrays["ProgramSerial"], strict=True))
+    positions = {number: at for at, (number, kind) in kinds if kind == serial}
     return Rom(
-        dict(zip(numbers, programs, strict=True)),
-        dict(zip(numbers, arrays["ProgramWidth"], strict=True)),
-        dict(zip(numbers, arrays["ProgramCoefficients"], strict=True)),
+        {number: programs[at] for number, at in positions.items()},
+        {number: arrays["ProgramWidth"][at] for number, at in positions.items()},
+        {number: arrays["ProgramCoefficients"][at] for number, at in positions.items()},
         arrays["BuiltInTable"],
     )

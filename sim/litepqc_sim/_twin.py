@@ -40,7 +40,7 @@ class Twin(SharedDatapath):
     def __init__(self, shape: Shape, memory: bytearray, base: int = 0) -> None:
         super().__init__(shape, Bus(memory, base))
         self.memory, self.base = memory, base
-        self.programs = built_in().present(shape)
+        self.programs = built_in(shape.serial).present(shape)
         self.loaded: list[int] = []
         self.addresses, self.lengths = [0] * ARGUMENTS, [0] * ARGUMENTS
         self.error = Error.NONE
@@ -86,7 +86,7 @@ class Twin(SharedDatapath):
             self.execute(instruction)
             return
         number, self.result = operands["number"], Result.NONE
-        words = built_in().words(number, self.shape)
+        words = built_in(self.shape.serial).words(number, self.shape)
         self.flags = self.modulus = self.reciprocal = 0
         self.bus.arguments = list(zip(self.addresses, self.lengths, strict=True))
         try:

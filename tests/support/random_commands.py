@@ -20,7 +20,7 @@ from support.marks import slow_but
 
 MODULI = (3329, 12289, 8380417, 856145921, 2147493889)
 DEFAULT = Shape()
-SMALL = Shape(lanes=1, width=14, coefficients=1024, twiddles=512, program_words=256)
+SMALL = Shape(lanes=1, width=14, coefficients=1024, twiddles=512, program_words=256, slices=8)
 # With SMALL, one for each lane count. The first is the narrowest that runs ML-KEM, and the second
 # leaves a program out that would fit.
 SHAPES = (

@@ -88,7 +88,7 @@ def _cycles(op: Op, shape: Shape, rows: int, bus: float) -> float:
         case Opcode.DECODE | Opcode.SAMPLE:
             fields = n * (1 << o["bits"]) / o["bound"] if o["reject"] else n
             squeezing = fields * o["stride"] / 8 // rate * (permutation + 1 + slow_block)
-            at_once = 4 if o["stride"] <= 16 and shape.lanes >= 4 else 2
+            at_once = 4 if o["stride"] <= 16 and shape.lanes >= 4 else 1 if shape.serial else 2
             return max(12 + max(fields / at_once, squeezing), bus)
         case Opcode.ENCODE | Opcode.FEED:
             return max(14 + max(n / 2, 6 * rows * (shape.lanes < 4)) + op.hashes * o["bits"], bus)

@@ -25,6 +25,11 @@ class Shape:
     slices: int = 64
     shares: int = 1
 
+    @property
+    def serial(self) -> bool:
+        """Whether it has the narrow codec, and the programs that are compiled for SMALL."""
+        return self.lanes == 1 and self.slices < Shape.slices
+
     def parameters(self) -> dict[str, int]:
         """Under their names in the RTL."""
         return {name.title().replace("_", ""): value for name, value in vars(self).items()}
@@ -47,8 +52,9 @@ class Shape:
                     "or one operation, such as 'ML-DSA-44 verify'."
                 )
             for one in meant:
-                for parameter in ("width", "coefficients"):
-                    if (least := listed[one][parameter]) > getattr(self, parameter):
+                memory = listed[one]["serial_coefficients" if self.serial else "coefficients"]
+                for parameter, least in ("width", listed[one]["width"]), ("coefficients", memory):
+                    if least > getattr(self, parameter):
                         raise LitePQCError(f"{one} needs {parameter} of at least {least}.")
                 bits |= 1 << listed[one]["number"] % MASKED
         return replace(self, programs=bits)
