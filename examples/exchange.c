@@ -2,6 +2,7 @@
  *
  *     litepqc run examples/exchange.c --on soc
  *     litepqc run examples/exchange.c --on soc-sw
+ *     litepqc run examples/exchange.c --engine small --engine-only
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,12 @@
 
 #include "board.h"
 #include "litepqc.h"
+
+#if LPQC_ENGINE_ONLY
+#define WORKSPACE_LEN LPQC_BUILT_IN_WORKSPACE_LEN
+#else
+#define WORKSPACE_LEN LPQC_ML_KEM_WORKSPACE_LEN
+#endif
 
 static uint64_t start;
 
@@ -31,7 +38,7 @@ static void report(const char *step, lpqc_status status) {
 }
 
 int main(void) {
-    static _Alignas(4) uint8_t workspace[LPQC_ML_KEM_WORKSPACE_LEN];
+    static _Alignas(4) uint8_t workspace[WORKSPACE_LEN];
     static _Alignas(4) uint8_t pk[1184], sk[2400], ct[1088], sent[32], received[32];
     const lpqc_kem *kem = &lpqc_ml_kem_768;
 

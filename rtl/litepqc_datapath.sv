@@ -108,7 +108,10 @@ module litepqc_datapath
   assign error_o = bus_error_i ? ErrBus : decoder_short || outlet_short ? ErrShort : '0;
   assign flags_o = bus_flags_i | outlet_flags | decoder_flags | lanes_flags;
   assign working_o = {
-    bus_working_i, busy_o.lanes && !lanes_wiping, decoder_working || encoder_working, sponge_working
+    bus_working_i,
+    busy_o.lanes && !lanes_wiping,
+    decoder_working || encoder_working,
+    sponge_working && !(Serial && lanes_wiping)  // a folded state takes a while to clear
   };
 
   assign bus_clear_o = clear;

@@ -38,20 +38,29 @@ class Board:
     sizes: tuple[Size, ...] = _ON_AN_85F
     """One for each engine that fits. The first is the one that is built."""
     baud_rate: int = 1_000_000
+    engine_only: bool = False
+    """Its RAM holds no link firmware, and a program only if that leaves out the software."""
 
     @property
     def size(self) -> Size:
         return self.sizes[0]
 
 
+_ULX3S = Board(
+    partial(radiona_ulx3s.Platform, device="LFE5U-85F"),
+    loader_name="ulx3s",
+    reset_pin="rst",
+    # The ESP32 resets the FPGA unless its GPIO0 is high. That is L2 up to board revision 3.0,
+    # where F1 enables the ESP32, and F1 from 3.1 on.
+    high_pins=("F1", "L2"),
+)
 BOARDS = {
-    "ulx3s": Board(
-        partial(radiona_ulx3s.Platform, device="LFE5U-85F"),
-        loader_name="ulx3s",
-        reset_pin="rst",
-        # The ESP32 resets the FPGA unless its GPIO0 is high. That is L2 up to board revision 3.0,
-        # where F1 enables the ESP32, and F1 from 3.1 on.
-        high_pins=("F1", "L2"),
+    "ulx3s": _ULX3S,
+    "ulx3s-25f": replace(
+        _ULX3S,
+        platform=partial(radiona_ulx3s.Platform, device="LFE5U-25F"),
+        sizes=(Size(engine="small", ram_bytes=40 * 1024),),
+        engine_only=True,
     ),
     "ecpix5": Board(
         partial(lambdaconcept_ecpix5.Platform, device="45F"),

@@ -14,17 +14,28 @@ from litepqc_soc import _boards
 from litepqc_soc._bitstream import NAME, engine_option, folder_of
 
 
-def _image(firmware: str) -> Path:
+def _image(firmware: str, board: _boards.Board) -> Path:
     """A program, a file of main RAM's contents, or the link firmware for the named algorithm."""
     if firmware.endswith((".bin", ".c")):
         if not Path(firmware).is_file():
             raise LitePQCError(f"There is no file {firmware}.")
-        return programs.firmware([firmware], "soc") if firmware.endswith(".c") else Path(firmware)
-    return images.image(_catalog.family_of(firmware), "soc")
+        if firmware.endswith(".bin"):
+            return Path(firmware)
+        if board.engine_only:
+            return programs.engine_only([firmware])
+        return programs.firmware([firmware], "soc")
+    family = _catalog.family_of(firmware)
+    if board.engine_only:
+        raise LitePQCError(
+            f"The board has too little RAM for the link's firmware for {firmware}. Store a program "
+            "of your own with FIRMWARE=PROGRAM.c, or use `make load` and "
+            "`litepqc run --engine-only --port`."
+        )
+    return images.image(family, "soc")
 
 
 def _record(firmware: str, board: _boards.Board) -> bytes:
-    image = _image(firmware)
+    image = _image(firmware, board)
     contents = image.read_bytes()
     if not contents or contents.startswith(b"\x7fELF"):
         raise LitePQCError(f"{image} is {'an ELF file' if contents else 'empty'}, not a RAM image.")

@@ -6,11 +6,13 @@ import pytest
 from dilithium_py import ml_dsa
 from kyber_py import ml_kem
 
+from litepqc._catalog.engines import SMALL
 from litepqc._catalog.interface import Result
 from litepqc_sim._native import Engine
 from support.engine_calls import call, matches_dilithium_py, matches_kyber_py
 from support.engine_residue import TIMING, beyond
 from support.lockstep import differences
+from support.marks import slow_but
 from support.random_commands import DEFAULT, SHAPES
 
 
@@ -26,6 +28,7 @@ def slow_bus(shape):
         *((DEFAULT, size) for size in (512, 768, 1024)),
         pytest.param(SHAPES[0], 512, marks=pytest.mark.slow),
         pytest.param(SHAPES[1], 1024, marks=pytest.mark.slow),
+        *(pytest.param(SMALL, size, marks=pytest.mark.slow) for size in (512, 768, 1024)),
     ],
     ids=str,
 )
@@ -34,8 +37,9 @@ def test_ml_kem_matches_kyber_py_on_a_slow_bus(shape, size):
 
 
 @pytest.mark.parametrize("size", [44, 65, 87])
-def test_ml_dsa_matches_dilithium_py_on_a_slow_bus(size):
-    matches_dilithium_py(slow_bus(DEFAULT), size)
+@pytest.mark.parametrize("shape", slow_but([DEFAULT], [DEFAULT, SMALL]), ids=str)
+def test_ml_dsa_matches_dilithium_py_on_a_slow_bus(shape, size):
+    matches_dilithium_py(slow_bus(shape), size)
 
 
 def residue(name, *cases):

@@ -10,44 +10,45 @@ from support.random_commands import SMALL
 from support.random_mishaps import Storm, refusals_in_programs
 from support.rtl_faults import SWITCH, Fault, switched
 
+SHAPE = SMALL.changed(slices=64)  # Some faults lie in what a serial engine leaves out.
 NO_UNIT = "units_t'(0)"
 
 
 def commands(rtl):
     for seed, granules in enumerate((4, 16)):
-        Lockstep(SMALL, seed, rtl).soak(seed, 12289, 60, granules=granules)
+        Lockstep(SHAPE, seed, rtl).soak(seed, 12289, 60, granules=granules)
 
 
 def programs(rtl):
-    Lockstep(SMALL, rtl=rtl).soak_programs(range(200), 3329)
+    Lockstep(SHAPE, rtl=rtl).soak_programs(range(200), 3329)
 
 
 def bad_programs(rtl):
-    refusals_in_programs(Lockstep(SMALL, rtl=rtl))
-    Lockstep(SMALL, rtl=rtl).soak_programs(range(120), 3329, length=4, spoilt=True)
+    refusals_in_programs(Lockstep(SHAPE, rtl=rtl))
+    Lockstep(SHAPE, rtl=rtl).soak_programs(range(120), 3329, length=4, spoilt=True)
 
 
 def storm(rtl):
-    Storm(Lockstep(SMALL, rtl=rtl), seed=0).run(45)
+    Storm(Lockstep(SHAPE, rtl=rtl), seed=0).run(45)
 
 
 def wipe(rtl):
     for seed in range(12):
-        assert engine_residue.left_by_wipe(SMALL, seed, rtl)[1] == set()
+        assert engine_residue.left_by_wipe(SHAPE, seed, rtl)[1] == set()
 
 
 def wipe_of_programs(rtl):
     for seed in range(20):
-        assert engine_residue.left_by_steady_program(SMALL, seed, rtl) == set()
-        assert engine_residue.left_by_balls_and_hints(SMALL, seed, rtl) == set()
+        assert engine_residue.left_by_steady_program(SHAPE, seed, rtl) == set()
+        assert engine_residue.left_by_balls_and_hints(SHAPE, seed, rtl) == set()
 
 
 def time_of_pack(rtl):
-    assert len(engine_residue.times_of_pack(SMALL, 4, 80, rtl)) == 1
+    assert len(engine_residue.times_of_pack(SHAPE, 4, 80, rtl)) == 1
 
 
 def time_of_select(rtl):
-    assert len(engine_residue.times_of_select(SMALL, rtl)) == 1
+    assert len(engine_residue.times_of_select(SHAPE, rtl)) == 1
 
 
 # The key is a check of the whole engine, or the unit whose bench is run.

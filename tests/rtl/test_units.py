@@ -29,6 +29,7 @@ RUNS = [
         for unit, more in [("decoder", {}), ("encoder", {}), ("ntt_core", SMALL_MEMORY)]
         for lanes, width, marks in CODEC
     ),
+    *(run(unit, {"Lanes": 1, "Width": 32, "Serial": 1}, SLOW) for unit in ("decoder", "encoder")),
 ]
 
 

@@ -11,7 +11,7 @@ from support.random_commands import QUEUED, moduli_for
 
 DATA_STORES = (
     r"((gen_bank.*|u_scratch|u_gearbox)\.words_q|u_keccak\.state_q|gen_whole\.buffer_q"
-    r"|u_ball\.coefficients_q)$"
+    r"|gen_folded.*\.parts_q|u_ball\.coefficients_q)$"
 )
 # Another key has another matrix, which takes another time to sample.
 # The ball's counter goes once round from the start of each wipe, which may end sooner.
@@ -137,5 +137,5 @@ def beyond(pattern, names):
 
 def holds_no_data(engine):
     held = [data for name, data in engine.state().items() if re.search(DATA_STORES, name)]
-    assert len(held) == 7
+    assert len(held) in (7, 6 + 25)  # A folded state is 25 memories, in place of the buffer.
     return not any(map(any, held))

@@ -8,6 +8,7 @@ import random
 from collections import Counter
 from contextlib import suppress
 
+from litepqc._catalog import engines
 from litepqc._catalog.engines import Shape
 from litepqc._catalog.instructions import decode, encode
 from litepqc._catalog.interface import GRANULE, MASKED_ONLY, PROGRAM_ONLY, QUEUE_ONLY, Error, Opcode
@@ -28,7 +29,7 @@ SHAPES = (
     Shape(4, 24, 8192, 1024, programs=0x3FFFD, program_words=512),
     DEFAULT,
 )
-EACH_SIZE = slow_but([DEFAULT, SMALL], [*SHAPES, SMALL])  # Each costs a build.
+EACH_SIZE = slow_but([DEFAULT, SMALL], [*SHAPES, SMALL, engines.SMALL])  # Each costs a build.
 AXI = Shape(2, 12, 4096, 512, program_words=64).with_programs(["ML-KEM-512"])
 LARGEST = Shape(8, 32, 32768, 16384, program_words=16384)
 QUEUED = tuple(

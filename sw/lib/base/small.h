@@ -21,7 +21,8 @@
 #define LPQC_ENGINE_ONLY 0
 #endif
 
-/* A scheme's C for an operation that has a program, which is all that such a build runs. */
+/* Code that such a build never runs: a scheme's C for an operation that has a program, and all of
+ * the software but its sponge. */
 #define FALLBACK(function) (LPQC_ENGINE_ONLY ? NULL : (function))
 
 /* A verifier on the engine has programs and the sponge, but no operations on polynomials. */

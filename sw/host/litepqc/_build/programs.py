@@ -30,6 +30,7 @@ _COMMON_FLAGS = (
 )
 # `rv32im_zicsr` would pick the 64-bit libraries. -Os keeps loops inside the 4 KiB I-cache.
 _RISCV_FLAGS = ("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "--specs=picolibc.specs", "-Os")
+_ENGINE_STACK = 4 * 1024
 M4_MACHINE_FLAGS = ("-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16")
 
 
@@ -106,6 +107,12 @@ def firmware(
             lack = f"{int(over[2]):,} more bytes of {'flash' if over[1] == 'flash' else 'RAM'}"
             raise TooLarge(f"The program does not fit {target}: it needs {lack}.") from None
         raise
+
+
+def engine_only(sources: Iterable[Path | str]) -> Path:
+    """A program for a SoC with little RAM, in which printf and scanf have no floating point."""
+    link_flags = "-DPICOLIBC_INTEGER_PRINTF_SCANF", f"-Wl,--defsym=LEAST_STACK={_ENGINE_STACK}"
+    return firmware(sources, "soc", {"LPQC_ENGINE_ONLY": 1}, link_flags=link_flags)
 
 
 def ram_needed(image: Path) -> int:

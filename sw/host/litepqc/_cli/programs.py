@@ -29,6 +29,7 @@ _FAIR = 0.5
 
 @click.command()
 @click.argument("sources", type=INPUT, nargs=-1, required=True, metavar="FILE.c...")
+@click.option("--engine-only", is_flag=True, help="On soc, leave out the software, to save RAM.")
 @click.option("--waveform", type=OUTPUT, metavar="FILE.fst", help="Record the SoC's signals.")
 @click.option("--trace", type=OUTPUT, help="On m4, record what board_cycles() times.")
 @click.option("--profile", type=OUTPUT, help="On m4, write each function's estimated cycles.")
@@ -36,7 +37,12 @@ _FAIR = 0.5
 @force_option
 @on("soc")
 def run(
-    sources: tuple[Path, ...], waveform: Path | None, force: bool, place: Place, **for_m4: Any
+    sources: tuple[Path, ...],
+    engine_only: bool,
+    waveform: Path | None,
+    force: bool,
+    place: Place,
+    **for_m4: Any,
 ) -> None:
     """Build a C program against the library, and run it.
 
@@ -54,6 +60,8 @@ def run(
         if source.suffix != ".c":
             raise click.UsageError(f"{source} is not a C file: its name must end in .c")
     target = TARGETS[place.target]
+    if engine_only and target.backend != ENGINE:
+        raise click.UsageError("--engine-only needs --on soc")
     if waveform and (place.port or target.build != "soc"):
         raise click.UsageError("--waveform needs the simulated SoC: --on soc or soc-sw, no --port")
     if waveform and waveform.suffix.lower() != ".fst":
@@ -68,11 +76,13 @@ def run(
     target.require_tools(place.port)
     toolchain.require(*(soc_simulator.WAVEFORM_TOOLS if waveform else ()))
     if place.port is not None:
-        image = port_program.build(sources, target.backend)
+        image = port_program.build(sources, target.backend, engine_only=engine_only)
         status = port_program.run(image, place.port)
     else:
-        end_of_input = [paths.FIRMWARE / "run" / "input.c"] * target.simulated
-        image = programs.firmware([*sources, *end_of_input], target.build)
+        whole = [*sources, *[paths.FIRMWARE / "run" / "input.c"] * target.simulated]
+        image = (
+            programs.engine_only(whole) if engine_only else programs.firmware(whole, target.build)
+        )
         if target.name == "m4":
             command = m4_emulator.command(image, **for_m4)
         elif waveform:

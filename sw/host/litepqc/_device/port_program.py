@@ -23,11 +23,14 @@ _OFFSETS = 1 << 32
 _MOST_REPEATS = 60
 
 
-def build(sources: Iterable[Path], backend: int) -> Path:
+def build(sources: Iterable[Path], backend: int, *, engine_only: bool = False) -> Path:
+    folder = paths.FIRMWARE / "run"
+    whole = [*sources, folder / "port.c", folder / "frames.c"]
+    if engine_only:
+        return programs.engine_only(whole)
     # A board always has its engine, so for software the library is built not to look for it.
     flags = ["-ULPQC_ENGINE"] if backend == SOFTWARE else []
-    folder = paths.FIRMWARE / "run"
-    return programs.firmware([*sources, folder / "port.c", folder / "frames.c"], "soc", flags=flags)
+    return programs.firmware(whole, "soc", flags=flags)
 
 
 def run(image: Path, name: str) -> int:

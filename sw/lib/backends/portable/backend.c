@@ -5,6 +5,7 @@
 
 #include "backends/portable/codec.h"
 #include "backends/portable/sponge.h"
+#include "base/small.h"
 #include "ring/reorder.h"
 #include "ring/verdicts.h"
 
@@ -168,15 +169,15 @@ const lpqc_ops lpqc_portable_ops = {
     .squeeze = squeeze,
     .load = load,
     .store = store,
-    .decode = decode,
-    .sample = sample,
-    .encode = encode,
-    .transform = transform,
-    .prepare = prepare,
-    .mac = mac,
-    .add = add,
-    .scale = scale,
-    .round = round_poly,
+    .decode = FALLBACK(decode),
+    .sample = FALLBACK(sample),
+    .encode = FALLBACK(encode),
+    .transform = FALLBACK(transform),
+    .prepare = FALLBACK(prepare),
+    .mac = FALLBACK(mac),
+    .add = FALLBACK(add),
+    .scale = FALLBACK(scale),
+    .round = FALLBACK(round_poly),
 };
 
 /* The fused operations that are faster in place. */
