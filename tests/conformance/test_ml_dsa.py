@@ -9,8 +9,8 @@ from support.small_build import small_builds_too
 
 CASES = {"keyGen": 75, "sigGen": 360, "sigVer": 180}
 ANSWERS = {"keyGen": ("pk", "sk"), "sigGen": ("signature",), "sigVer": ("testPassed",)}
-# In simulated software a case takes seconds. These groups have every set and every interface.
-SOFTWARE_GROUPS = {"keyGen": (3,), "sigGen": (2, 7, 15), "sigVer": (8,)}
+# Masked, or in simulated software, a case takes seconds. These have every set and interface.
+FEW_GROUPS = {"keyGen": (3,), "sigGen": (2, 7, 15), "sigVer": (8,)}
 
 
 def load(vectors, mode):
@@ -31,6 +31,11 @@ def load(vectors, mode):
     return prompt
 
 
+def few_groups(vector_set, mode):
+    kept = [group for group in vector_set["testGroups"] if group["tgId"] in FEW_GROUPS[mode]]
+    return vector_set | {"testGroups": kept}
+
+
 @pytest.mark.parametrize("mode", CASES)
 @small_builds_too
 def test_ml_dsa_gives_nists_acvp_answers(vectors, device, runs_all, mode):
@@ -39,8 +44,7 @@ def test_ml_dsa_gives_nists_acvp_answers(vectors, device, runs_all, mode):
     if not runs_all:
         vector_set = acvp_answers.sample(vector_set)
         if device.target.name == "soc-sw":
-            groups = vector_set["testGroups"]
-            vector_set["testGroups"] = [g for g in groups if g["tgId"] in SOFTWARE_GROUPS[mode]]
+            vector_set = few_groups(vector_set, mode)
     acvp_answers.check(vector_set, device, lambda _: ANSWERS[mode])
 
 
@@ -48,5 +52,8 @@ def test_ml_dsa_gives_nists_acvp_answers(vectors, device, runs_all, mode):
 @masked_targets
 def test_masked_ml_dsa_gives_them_too(vectors, device, runs_all_masked, mode):
     vector_set = load(vectors, mode)
-    vector_set = vector_set if runs_all_masked else acvp_answers.sample(vector_set)
+    if not runs_all_masked:
+        vector_set = acvp_answers.sample(vector_set)
+        if device.target.name == "soc":
+            vector_set = few_groups(vector_set, mode)
     acvp_answers.check(vector_set, device, lambda _: ANSWERS[mode], order=1)

@@ -9,14 +9,17 @@ import pytest
 import litepqc
 from litepqc._base import paths
 from litepqc._build import images
+from litepqc._catalog.engines import PROTECTED
 from litepqc._catalog.masked import MASKED, MOST_ORDER
 from litepqc._device import soc_simulator
 from litepqc._device.device import Device
 from litepqc._device.link import Link, Refused
 from litepqc._measure.cases import benchmark
 from litepqc_models.qtesla_model import unpack_signed
+from litepqc_sim import _port
 from support.key_tools import litepqc as command
 from support.key_tools import read, refused, write
+from support.masked_api import MaskedKey, entropy
 
 slow = pytest.mark.slow
 
@@ -172,7 +175,31 @@ def test_z_is_uniform_and_attempts_are_accepted_as_the_parameters_say(name, orde
     with Device("host") as host:
         signer = Signer(host, name, order)
         signatures, attempts = zip(*map(signer.sign, range(runs)), strict=True)
-    plain = signer.scheme.plain
+    assert_distributed_well(signer.scheme.plain, signatures, attempts)
+
+
+def test_the_gadget_units_y_gives_uniform_z_and_the_same_rate():
+    """This is the model, whose signatures the protected engine gives byte for byte."""
+    scheme = benchmark("qTESLA-I-pot", {"order": 1}).on("soc")
+    signed = [scheme._signed(run) for run in range(200)]
+    assert_distributed_well(
+        scheme.plain, *zip(*((s.signature, s.attempts) for s in signed), strict=True)
+    )
+
+
+@slow
+def test_the_protected_engine_gives_uniform_z_and_the_same_rate():
+    key, scheme = MaskedKey("qTESLA-I-pot", 1, shape=PROTECTED).take(), benchmark("qTESLA-I-pot")
+    signatures, attempts = [], []
+    statistics = _port.library().lpqc_get_statistics
+    for run in range(40):
+        signatures.append(key.sign(b"", entropy(run)))
+        attempts.append(statistics(key.context._context._memory))
+    assert_distributed_well(scheme, signatures, attempts)
+
+
+def assert_distributed_well(plain, signatures, attempts):
+    runs = len(signatures)
     parts, (limit, *_) = zip(*(responses(plain, s) for s in signatures), strict=True)
     z = np.concatenate(parts)
     assert is_uniform(z, limit)

@@ -20,11 +20,13 @@ from litepqc._device.link import Link, Refused
 from litepqc._device.targets import TARGETS, soc_with
 from litepqc._measure import bench
 from litepqc._measure.cases import benchmark
+from litepqc._measure.cases import masked as masked_cases
 from support.key_tools import litepqc as command
 from support.key_tools import read, refused, write
 
 STANDARDS = [*MASKED_KEMS, "ML-DSA-44", "ML-DSA-65", "ML-DSA-87"]
 RAW = "--encoding raw --key key --pub pub"
+LARGEST = "ML-KEM-1024", "ML-DSA-87", "qTESLA-I-pot"
 SMALL_RAM = 160 * 1024
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -157,6 +159,14 @@ def test_the_protected_engine_and_a_board_are_measured_on_exact_signatures():
         bench.checked(host.link(scheme.name, job.family), job, case)
 
 
+def test_the_benchmark_asks_a_board_how_it_masks_qtesla(monkeypatch):
+    scheme = benchmark("qTESLA-I-pot", {"order": 1})
+    assert scheme.on("soc").on_unit and not scheme.on("host").on_unit
+    for target, on_unit in ("soc", True), ("host", False):
+        monkeypatch.setattr(masked_cases, "Device", lambda *_, to=target: Device(to))
+        assert scheme.on("soc", "board").on_unit == on_unit
+
+
 def test_order_1_gets_the_protected_engine_unless_another_is_named(monkeypatch):
     built = []
 
@@ -191,7 +201,13 @@ def gets_its_memory(link, scheme, operation):
     return "random" in refusal.value.cause
 
 
-@pytest.mark.parametrize("name", ["ML-KEM-1024", "ML-DSA-87"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=() if name in LARGEST else slow)
+        for name in (*STANDARDS, "qTESLA-I-pot", "qTESLA-III-pot")
+    ],
+)
 def test_order_1_fits_a_soc_with_160_kib(name):
     scheme = benchmark(name, {"order": 1})
     with closing((link := small_soc(scheme)).transport):
@@ -225,8 +241,9 @@ def test_a_masked_member_of_a_group_fits_a_soc_with_160_kib(monkeypatch):
     assert "All members agreed" in " ".join(command("group --members 2 --order 1").stdout.split())
 
 
-@slow
-@pytest.mark.parametrize("name", ["ML-KEM-512", "ML-DSA-44"])
+@pytest.mark.parametrize(
+    "name", ["ML-KEM-512", *(pytest.param(n, marks=slow) for n in ("ML-DSA-44", "qTESLA-I-pot"))]
+)
 def test_the_soc_with_160_kib_gives_the_independent_answers(name):
     scheme = benchmark(name, {"order": 1}).on("soc")
     with closing((link := small_soc(scheme)).transport):

@@ -4,8 +4,8 @@ import pytest
 
 from litepqc._apps import acvp
 
-masked_targets = pytest.mark.parametrize("device", ["host"], indirect=True)
-"""For a conformance test at order 1."""
+masked_targets = pytest.mark.parametrize("device", ["host", "soc"], indirect=True)
+"""For a conformance test at order 1, for which `soc` has the protected engine."""
 
 
 def sample(vector_set):

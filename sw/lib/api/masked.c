@@ -1,13 +1,17 @@
 /* The public calls on masked signing keys. Each checks its arguments, and then leaves the work to a
- * program of the back end, or to a function that masks in firmware. */
+ * program of the back end, or to the scheme's C. */
 #include "api/masked.h"
 
 #include "api/masked_programs.h"
 
 static masked_plan plan_of(const lpqc_masked_sig *scheme, uint32_t order, uint8_t *bytes) {
     const masked_shape shape = scheme->shape(scheme->sig, order + 1);
-    return (masked_plan){scheme->sig->ring, scheme->sig->scratch_len, scheme->power, shape,
-                         stored_as(&shape, scheme->version, scheme->number, order + 1, bytes)};
+    return (masked_plan){scheme->sig->ring,
+                         scheme->sig->scratch_len,
+                         scheme->power,
+                         shape,
+                         stored_as(&shape, scheme->version, scheme->number, order + 1, bytes),
+                         NULL};
 }
 
 const lpqc_sig *lpqc_masked_get_sig(const lpqc_masked_sig *scheme) {
@@ -30,14 +34,30 @@ size_t lpqc_masked_workspace_len(const lpqc_masked_sig *scheme, unsigned order) 
     return lpqc_masked_frame_len(&plan);
 }
 
-NOINLINE lpqc_status lpqc_masked_begin(lpqc_context *ctx, const lpqc_masked_key *key,
-                                       uint32_t order, masked_call **call) {
-    const masked_plan plan = plan_of(key->scheme, order, key->bytes);
+NOINLINE static lpqc_status begin_on(lpqc_context *ctx, const gadget_unit *unit,
+                                     const lpqc_masked_key *key, uint32_t order,
+                                     masked_call **call) {
+    masked_plan plan = plan_of(key->scheme, order, key->bytes);
+    if (unit != NULL) {
+        plan.unit = unit;
+        plan.shape.polys = plan.shape.most_polys = key->scheme->on_unit->polys;
+    }
     const lpqc_status status = lpqc_masked_frame(ctx, &plan, call);
     if (status == LPQC_OK) {
         (*call)->scheme = key->scheme;
     }
     return status;
+}
+
+lpqc_status lpqc_masked_begin(lpqc_context *ctx, const lpqc_masked_key *key, uint32_t order,
+                              masked_call **call) {
+    return begin_on(ctx, NULL, key, order, call);
+}
+
+/* The gadget unit that takes the CPU's place in a scheme's C, or null. */
+static const gadget_unit *unit_for(const lpqc_context *ctx, const lpqc_masked_key *key,
+                                   uint32_t order) {
+    return order == 1 && key->scheme->on_unit != NULL && ctx != NULL ? lpqc_gadget_unit(ctx) : NULL;
 }
 
 static int is_exact(const lpqc_masked_sig *scheme) {
@@ -111,14 +131,24 @@ lpqc_status lpqc_masked_import(lpqc_context *ctx, lpqc_masked_key *key, unsigned
     return status == LPQC_OK ? import_in_firmware(ctx, key, order, sk) : status;
 }
 
-static lpqc_status keygen_in_firmware(lpqc_context *ctx, lpqc_masked_key *key, uint32_t order,
-                                      uint8_t *pk, const uint8_t *seed) {
+static int start_keygen(masked_call *call, const uint8_t *seed) {
+    if (!is_on_unit(&call->m)) {
+        return lpqc_masked_take_input(call, seed, is_exact(call->scheme) ? 1 : 0);
+    }
+    if (lpqc_masked_draw(&call->m, NULL, 0)) {
+        call->scheme->on_unit->seed(&call->m, NULL, NULL, 0);
+    }
+    return !call_failed(call->m.ctx);
+}
+
+static lpqc_status keygen_in_c(lpqc_context *ctx, lpqc_masked_key *key, uint32_t order, uint8_t *pk,
+                               const uint8_t *seed) {
     masked_call *call = NULL;
-    const lpqc_status status = lpqc_masked_begin(ctx, key, order, &call);
+    const lpqc_status status = begin_on(ctx, unit_for(ctx, key, order), key, order, &call);
     if (status != LPQC_OK) {
         return status;
     }
-    if (lpqc_masked_take_input(call, seed, is_exact(key->scheme) ? 1 : 0)) {
+    if (start_keygen(call, seed)) {
         key->scheme->keygen(call, pk);
     }
     return lpqc_call_deliver(ctx, key->bytes, key->len, pk, key->scheme->sig->info.public_key_len);
@@ -141,7 +171,7 @@ static lpqc_status keygen(lpqc_context *ctx, lpqc_masked_key *key, unsigned orde
         return lpqc_masked_program_keygen(ctx, programs, &plan.key, pk, pk_len, seed,
                                           info->seed_len);
     }
-    return keygen_in_firmware(ctx, key, order, pk, seed);
+    return keygen_in_c(ctx, key, order, pk, seed);
 }
 
 lpqc_status lpqc_masked_keygen(lpqc_context *ctx, lpqc_masked_key *key, unsigned order, uint8_t *pk,
@@ -171,23 +201,8 @@ static int prepare(masked_call *call, const signing *job) {
     return !call_failed(m->ctx);
 }
 
-static void sign(masked_call *call, uint8_t *signature) {
+static void renew_in_firmware(masked_call *call) {
     masker *const m = &call->m;
-    lpqc_context *const ctx = m->ctx;
-    lpqc_masked_hedge(m, lpqc_masked_key_shares(&call->key, 0), MASK_SEED_LEN, call->mu,
-                      call->scheme->sig->info.mu_len);
-    if (call->input != NULL) {
-        lpqc_masked_key_get_seed(&call->key, call->input);
-    }
-    call->scheme->start(call);
-    do {
-        if (ctx->attempts_++ == call->scheme->most_attempts) {
-            call_fail(ctx, LPQC_ERR_SECRET_KEY);
-        }
-    } while (!call_failed(ctx) && !call->scheme->attempt(call, signature));
-
-    /* The signer's memory is free again, once the back end has finished with it. */
-    (void)lpqc_call_sync(ctx);
     m->top = m->pool_end;
     for (uint32_t i = 0; i < call->key.records; i++) {
         lpqc_masked_key_put(m, &call->key, 1 + i, MASK_PACKED(lpqc_masked_key_poly(call, i)));
@@ -201,11 +216,40 @@ static void sign(masked_call *call, uint8_t *signature) {
     }
 }
 
-static lpqc_status sign_in_firmware(lpqc_context *ctx, lpqc_masked_key *key, uint32_t order,
-                                    const signing *job) {
+static void sign(masked_call *call, uint8_t *signature) {
+    masker *const m = &call->m;
+    lpqc_context *const ctx = m->ctx;
+    const uint8_t *const hedges = lpqc_masked_key_shares(&call->key, 0);
+    const size_t mu_len = call->scheme->sig->info.mu_len;
+    if (is_on_unit(m)) {
+        call->scheme->on_unit->seed(m, hedges, call->mu, mu_len);
+    } else {
+        lpqc_masked_hedge(m, hedges, MASK_SEED_LEN, call->mu, mu_len);
+    }
+    if (call->input != NULL) {
+        lpqc_masked_key_get_seed(&call->key, call->input);
+    }
+    call->scheme->start(call);
+    do {
+        if (ctx->attempts_++ == call->scheme->most_attempts) {
+            call_fail(ctx, LPQC_ERR_SECRET_KEY);
+        }
+    } while (!call_failed(ctx) && !call->scheme->attempt(call, signature));
+
+    /* The signer's memory is free again, once the back end has finished with it. */
+    (void)lpqc_call_sync(ctx);
+    if (is_on_unit(m)) {
+        lpqc_masked_replace_shares(ctx, &call->key, call->scheme->on_unit->renew, call);
+    } else {
+        renew_in_firmware(call);
+    }
+}
+
+static lpqc_status sign_in_c(lpqc_context *ctx, lpqc_masked_key *key, uint32_t order,
+                             const signing *job) {
     const lpqc_sig *const sig = key->scheme->sig;
     masked_call *call = NULL;
-    const lpqc_status status = lpqc_masked_begin(ctx, key, order, &call);
+    const lpqc_status status = begin_on(ctx, unit_for(ctx, key, order), key, order, &call);
     if (status != LPQC_OK) {
         return status;
     }
@@ -245,7 +289,7 @@ static lpqc_status check_and_sign(lpqc_context *ctx, lpqc_masked_key *key, size_
         masked_plan plan = plan_of(scheme, order, key->bytes);
         return lpqc_masked_program_sign(ctx, scheme->sig, &plan.key, job);
     }
-    return sign_in_firmware(ctx, key, order, job);
+    return sign_in_c(ctx, key, order, job);
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the signature is written through the job */

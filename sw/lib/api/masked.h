@@ -11,7 +11,8 @@ typedef struct {
     size_t scratch_len; /* of the ordinary scheme */
     uint32_t power;     /* masker's */
     masked_shape shape;
-    stored_key key; /* with null bytes if there is none */
+    stored_key key;          /* with null bytes if there is none */
+    const gadget_unit *unit; /* masker's */
 } masked_plan;
 
 INLINE int is_masking_order(unsigned order) {

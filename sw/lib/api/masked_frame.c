@@ -5,15 +5,16 @@
 #include "math/masking/uncached.h"
 
 typedef struct {
-    size_t frame_at, words, scratch_len;
+    size_t frame_at, pool_words, words, scratch_len;
 } layout;
 
 static layout layout_of(const masked_plan *plan) {
     const size_t put_room = lpqc_masked_put_room(&plan->key), room = plan->shape.room;
     layout result;
     result.frame_at = (plan->scratch_len + CALL_ALIGNMENT - 1) & ~(size_t)(CALL_ALIGNMENT - 1);
-    result.words =
-        mask_seed_words(plan->key.shares) + POOL_WORDS + (room > put_room ? room : put_room);
+    result.pool_words = plan->unit != NULL ? 0 : POOL_WORDS;
+    result.words = mask_seed_words(plan->key.shares) + result.pool_words;
+    result.words += plan->unit != NULL ? 0 : room > put_room ? room : put_room;
     result.scratch_len =
         result.frame_at + sizeof(masked_call) + (result.words + 2 * CACHE_GAP_WORDS) * sizeof(word);
     return result;
@@ -44,12 +45,13 @@ lpqc_status lpqc_masked_frame(lpqc_context *ctx, const masked_plan *plan, masked
         call_fail(ctx, LPQC_ERR_EXPOSED);
         return lpqc_call_close(ctx);
     }
-    ctx->stack_depth_ = STACK_DEPTH; /* the CPU computes on shares, with the engine too */
+    ctx->stack_depth_ = plan->unit != NULL ? 0 : STACK_DEPTH; /* if the CPU computes on shares */
     **call = (masked_call){.m = {.ctx = ctx, .shares = plan->key.shares, .power = plan->power},
                            .shape = plan->shape,
                            .key = plan->key};
+    (*call)->m.unit = plan->unit;
     (*call)->key.bytes = bytes;
-    lpqc_mask_start(&(*call)->m, memory, needed.words, POOL_WORDS);
+    lpqc_mask_start(&(*call)->m, memory, needed.words, needed.pool_words);
     return LPQC_OK;
 }
 

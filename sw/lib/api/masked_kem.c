@@ -5,11 +5,15 @@
 #include "api/masked.h"
 #include "api/masked_programs.h"
 
-static masked_plan plan_of(const lpqc_masked_kem *scheme, uint32_t order, uint8_t *bytes) {
+ALWAYS_INLINE stored_key key_of(const lpqc_masked_kem *scheme, uint32_t order, uint8_t *bytes) {
     const masked_shape shape = lpqc_masked_ml_kem_shape(scheme->kem, order + 1);
+    return stored_as(&shape, EXACT_VERSION, scheme->number, order + 1, bytes);
+}
+
+static masked_plan plan_of(const lpqc_masked_kem *scheme, uint32_t order, uint8_t *bytes) {
     return (masked_plan){.ring = scheme->kem->ring,
-                         .shape = shape,
-                         .key = stored_as(&shape, EXACT_VERSION, scheme->number, order + 1, bytes)};
+                         .shape = lpqc_masked_ml_kem_shape(scheme->kem, order + 1),
+                         .key = key_of(scheme, order, bytes)};
 }
 
 const lpqc_kem *lpqc_masked_kem_get_kem(const lpqc_masked_kem *scheme) {
@@ -153,8 +157,8 @@ lpqc_status lpqc_masked_kem_encaps(lpqc_context *ctx, const lpqc_masked_kem *sch
                : encaps_in_firmware(ctx, scheme, order, ct, ss, pk);
 }
 
-static lpqc_status decaps_in_firmware(lpqc_context *ctx, lpqc_masked_kem_key *key, uint32_t order,
-                                      uint8_t *ss, const uint8_t *ct) {
+IN_C lpqc_status decaps_in_firmware(lpqc_context *ctx, lpqc_masked_kem_key *key, uint32_t order,
+                                    uint8_t *ss, const uint8_t *ct) {
     const lpqc_kem *const kem = key->scheme->kem;
     masked_call *call = NULL;
     const lpqc_status status = begin(ctx, key->scheme, order, key->bytes, &call);
@@ -189,13 +193,13 @@ lpqc_status lpqc_masked_kem_decaps(lpqc_context *ctx, lpqc_masked_kem_key *key, 
     }
     const uint32_t order = lpqc_masked_key_order(key->bytes, key->len, key->scheme->number,
                                                  EXACT_VERSION, EXACT_VERSION);
-    masked_plan plan = plan_of(key->scheme, order, key->bytes);
-    if (order == 0 || key->len != lpqc_masked_stored_len(&plan.key)) {
+    stored_key stored = key_of(key->scheme, order, key->bytes);
+    if (order == 0 || key->len != lpqc_masked_stored_len(&stored)) {
         lpqc_wipe(ss, ss_len);
         return LPQC_ERR_SECRET_KEY;
     }
     if (has_masked_program(ctx, key->scheme->kem->programs, DECAPS_PROGRAM, order)) {
-        return lpqc_masked_program_decaps(ctx, key->scheme->kem, &plan.key, ss, ct);
+        return lpqc_masked_program_decaps(ctx, key->scheme->kem, &stored, ss, ct);
     }
     return decaps_in_firmware(ctx, key, order, ss, ct);
 }

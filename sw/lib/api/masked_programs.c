@@ -38,7 +38,8 @@ static lpqc_status begin(lpqc_context *ctx, frame **f, stored_key *key) {
     }
     if (*f == NULL || (key != NULL && key->bytes == NULL)) {
         call_fail(ctx, LPQC_ERR_EXPOSED);
-        return lpqc_call_close(ctx);
+        (void)!lpqc_call_close(ctx);
+        return LPQC_ERR_EXPOSED;
     }
     return LPQC_OK;
 }
@@ -63,10 +64,23 @@ static void check_and_seed(lpqc_context *ctx, frame *f, size_t input_len, const 
     lpqc_masked_key_finish_check(ctx);
 }
 
+typedef struct {
+    uint32_t number;
+    const program_argument *arguments;
+    uint32_t count;
+    uint32_t *attempts;
+} program_call;
+
+static lpqc_status run_program(lpqc_context *ctx, void *state) {
+    const program_call *const call = state;
+    return lpqc_gadget_unit(ctx)->run(ctx, call->number, call->arguments, call->count,
+                                      call->attempts);
+}
+
 static void run(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
                 uint32_t count) {
     if (!call_failed(ctx)) {
-        call_fail(ctx, lpqc_gadget_unit(ctx)->run(ctx, number, arguments, count, NULL));
+        call_fail(ctx, run_program(ctx, &(program_call){number, arguments, count, NULL}));
     }
 }
 
@@ -84,10 +98,9 @@ static int wait_patiently(void *user) {
     return 0;
 }
 
-/* A program that ends with any result has replaced every share. After an error of the back end it
- * may have replaced only some, and the old checksums then show that. */
-static void run_and_seal(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
-                         uint32_t count, const stored_key *key, uint32_t *attempts) {
+void lpqc_masked_replace_shares(lpqc_context *ctx, const stored_key *key,
+                                lpqc_status (*replace)(lpqc_context *ctx, void *state),
+                                void *state) {
     if (call_failed(ctx)) {
         return;
     }
@@ -97,10 +110,13 @@ static void run_and_seal(lpqc_context *ctx, uint32_t number, const program_argum
         config->wait = wait_patiently;
         config->user = &hook;
     }
-    const lpqc_status status = lpqc_gadget_unit(ctx)->run(ctx, number, arguments, count, attempts);
+    const lpqc_status status = replace(ctx, state);
     if (status == LPQC_OK || status == LPQC_ERR_SECRET_KEY) {
         lpqc_masked_key_seal(ctx, key);
     }
+    /* The CPU has time for this now, and would not have at the end. */
+    lpqc_wipe(ctx->scratch_, ctx->scratch_len_);
+    ctx->scratch_len_ = 0;
     (void)lpqc_call_settle(ctx);
     config->wait = hook.wait;
     config->user = hook.user;
@@ -171,7 +187,8 @@ lpqc_status lpqc_masked_program_decaps(lpqc_context *ctx, const lpqc_kem *kem, s
                                           {ct, info->ciphertext_len},
                                           {ss, info->shared_secret_len}};
     check_and_seed(ctx, f, 0, key);
-    run_and_seal(ctx, kem->programs.first + DECAPS_PROGRAM, arguments, 3, key, NULL);
+    program_call call = {kem->programs.first + DECAPS_PROGRAM, arguments, 3, NULL};
+    lpqc_masked_replace_shares(ctx, key, run_program, &call);
     return lpqc_call_deliver(ctx, ss, info->shared_secret_len, NULL, 0);
 }
 
@@ -195,8 +212,9 @@ lpqc_status lpqc_masked_program_sign(lpqc_context *ctx, const lpqc_sig *sig, sto
                                      {job->signature, sig->info.signature_len}};
     const program_argument *const end =
         describe(arguments + 3, &f->message, job->in, job->in_len, job->options);
-    run_and_seal(ctx, sig->programs.first + SIGN_PROGRAM, arguments, (uint32_t)(end - arguments),
-                 key, &ctx->attempts_);
+    program_call call = {sig->programs.first + SIGN_PROGRAM, arguments, (uint32_t)(end - arguments),
+                         &ctx->attempts_};
+    lpqc_masked_replace_shares(ctx, key, run_program, &call);
     return lpqc_call_deliver(ctx, job->signature, sig->info.signature_len, NULL, 0);
 }
 

@@ -12,6 +12,14 @@ INLINE int has_masked_program(const lpqc_context *ctx, built_in_programs program
     return order == 1 && has_program(ctx, programs, which, 0) && lpqc_gadget_unit(ctx) != NULL;
 }
 
+/* Ends a call's operations, and its use of the workspace: `replace` has the back end write new
+ * shares over the key's, and waits for that. If it returns LPQC_OK or LPQC_ERR_SECRET_KEY, all are
+ * there, and get new checksums. After any other error only some may be, and the old checksums then
+ * show that. */
+void lpqc_masked_replace_shares(lpqc_context *ctx, const stored_key *key,
+                                lpqc_status (*replace)(lpqc_context *ctx, void *state),
+                                void *state);
+
 /* A null seed is drawn from the random source. */
 lpqc_status lpqc_masked_program_keygen(lpqc_context *ctx, built_in_programs programs,
                                        stored_key *key, uint8_t *pk, size_t pk_len,

@@ -42,6 +42,15 @@ INLINE uint8_t *lpqc_masked_key_poly(const masked_call *call, uint32_t i) {
     return lpqc_masked_key_shares(&call->key, 1 + i);
 }
 
+/* What differs for a signer whose gadgets run on a back end's gadget unit. */
+typedef struct {
+    uint32_t polys;
+    /* It follows the draw of the seeds. Key generation gives no hedges and no mu. */
+    void (*seed)(masker *m, const uint8_t *hedges, const uint8_t *mu, size_t mu_len);
+    /* Replaces all shares of a masked_call's key in place, syncs, and returns the call's status. */
+    lpqc_status (*renew)(lpqc_context *ctx, void *call);
+} unit_signer;
+
 struct lpqc_masked_sig {
     const lpqc_sig *sig;
     uint8_t version, number; /* in a new key */
@@ -58,6 +67,7 @@ struct lpqc_masked_sig {
     void (*start)(masked_call *call);
     /* Returns whether it has written a signature. */
     int (*attempt)(masked_call *call, uint8_t *signature);
+    const unit_signer *on_unit; /* or null */
 };
 
 /* ML-KEM is the only such scheme. So its functions are no members, and a program links only those

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define NAME_LEN ((size_t)8) /* "LPQM", the version, the scheme, the order, and 0 */
+#define MAGIC ((uint32_t)('L' | 'P' << 8 | 'Q' << 16 | 'M' << 24))
 #define TAG_LEN ((size_t)8)
 #define CHECKSUM_LEN ((size_t)8)
 #define DAMAGED FLAG(0)
@@ -41,23 +42,16 @@ uint8_t *lpqc_masked_key_shares(const stored_key *key, uint32_t record) {
     return key->bytes + record_at(key, record) + shares_at(key);
 }
 
-static void write_name(uint8_t *out, uint32_t version, uint32_t number, uint32_t order) {
-    const uint32_t name[] = {'L' | 'P' << 8 | 'Q' << 16 | 'M' << 24,
-                             version | number << 8 | order << 16};
-    memcpy(out, name, NAME_LEN);
-}
-
 uint32_t lpqc_masked_key_order(const uint8_t *bytes, size_t len, uint32_t number, uint32_t oldest,
                                uint32_t newest) {
-    uint8_t name[NAME_LEN];
     if (len < KEY_HEADER_LEN) {
         return 0;
     }
     DECLASSIFY(bytes, NAME_LEN);
     const uint32_t version = stored_version(bytes), order = bytes[6];
     const int is_known = version >= oldest && version <= newest && order <= LPQC_MASKED_MAX_ORDER;
-    write_name(name, version, number, order);
-    return is_known && memcmp(name, bytes, NAME_LEN) == 0 ? order : 0;
+    const uint32_t magic = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    return is_known && magic == MAGIC && bytes[5] == number && bytes[7] == 0 ? order : 0;
 }
 
 static void hash_public(lpqc_context *ctx, const stored_key *key) {
@@ -91,7 +85,8 @@ void lpqc_masked_key_finish_check(lpqc_context *ctx) {
 }
 
 void lpqc_masked_key_start(lpqc_context *ctx, const stored_key *key) {
-    write_name(key->bytes, key->version, key->number, key->shares - 1);
+    const uint32_t name[] = {MAGIC, key->version | key->number << 8 | (key->shares - 1) << 16};
+    memcpy(key->bytes, name, NAME_LEN);
     hash_public(ctx, key);
     sponge_squeeze(ctx, key->bytes + NAME_LEN, KEY_HEADER_LEN - NAME_LEN);
 }

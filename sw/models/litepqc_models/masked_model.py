@@ -6,6 +6,7 @@ signing. Nothing here is masked or constant-time: never give it a real key.
 
 import copy
 import hashlib
+import io
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import reduce
@@ -111,14 +112,42 @@ def gaussian(model: Model, seeds: Sequence[bytes], nonce: int) -> Ints:
     return np.where(signs, np.negative(sizes), sizes)
 
 
-def keygen(model: Model, random: bytes) -> tuple[bytes, bytes]:
-    """The public key, and the secret key that the masked one stands for."""
-    seeds, nonces = _seeds(random), count(1)
+def unit_seed(random: bytes, hedges: bytes = b"", mu: bytes = b"") -> bytes:
+    secret = joined(hedges) if hedges else b""
+    return hashlib.shake_256(joined(random) + secret + mu).digest(SEED_LEN)
+
+
+def unit_gaussian(model: Model, seed: bytes, nonce: int) -> Ints:
+    """A polynomial from the gadget unit. Its stream has U's complement in pieces, and the signs."""
+    stream = io.BytesIO(_stream(seed, nonce, model.n // 8 * (63 * model.limbs + 1)))
+
+    def fields(bits: int) -> list[int]:
+        return [int(x) % (1 << bits) for x in unpack_signed(stream.read(model.n // 8 * bits), bits)]
+
+    numbers, at = [(1 << 63 * model.limbs) - 1] * model.n, 0
+    for bits in (16, 16, 16, 15) * model.limbs:
+        numbers = [u - (piece << at) for u, piece in zip(numbers, fields(bits), strict=True)]
+        at += bits
+    sizes = [bisect_right(model.thresholds, u) for u in numbers]
+    return np.where(fields(1), np.negative(sizes), sizes)
+
+
+def keygen(model: Model, random: bytes, on_unit: bool = False) -> tuple[bytes, bytes]:
+    """The public key, and the secret key that the masked one stands for.
+
+    `on_unit` is for order 1 on the protected engine, which derives qTESLA's secrets another way.
+    """
+    seeds, nonces = [random[:SEED_LEN]] if on_unit else _seeds(random), count(1)
+
+    def candidate() -> Ints:
+        if on_unit:
+            return unit_gaussian(model, unit_seed(random), next(nonces))
+        pieces = range(model.n // _GAUSSIAN_PIECE)
+        return np.concatenate([gaussian(model, seeds, next(nonces)) for _ in pieces])
 
     def small(bound: int) -> Ints:
         while True:
-            pieces = range(model.n // _GAUSSIAN_PIECE)
-            x: Ints = np.concatenate([gaussian(model, seeds, next(nonces)) for _ in pieces])
+            x = candidate()
             if np.sort(abs(x))[-model.h :].sum() <= bound:
                 return x
 
@@ -128,14 +157,25 @@ def keygen(model: Model, random: bytes) -> tuple[bytes, bytes]:
 
 
 def sign(
-    model: MlDsa | Model, secret_key: bytes, hedges: bytes, message: bytes, random: bytes
+    model: MlDsa | Model,
+    secret_key: bytes,
+    hedges: bytes,
+    message: bytes,
+    random: bytes,
+    on_unit: bool = False,
 ) -> tuple[bytes, int]:
     """The hedged signature of the key that `masked_key` makes, and the attempts that it took."""
     hedges = _first_record(model, secret_key, hedges)
     if isinstance(model, Model):
         model = copy.copy(model)
-        seeds = _seeds(random, hedges, model.mu(message))
-        vars(model)["mask"] = lambda _, i: (uniform(seeds, i - 1, model.n, model.beta + 1), 0)
+        inputs, shape = (random, hedges, model.mu(message)), (model.n, model.beta + 1)
+
+        def mask(_: bytes, attempt: int) -> tuple[Ints, int]:
+            if on_unit:
+                return 1 - uniform([unit_seed(*inputs)], attempt - 1, *shape), 0
+            return uniform(_seeds(*inputs), attempt - 1, *shape), 0
+
+        vars(model)["mask"] = mask
         return model.sign(secret_key, message, b"")
 
     reference = model.reference

@@ -6,12 +6,15 @@ import io
 import mmap
 import os
 import signal
+from itertools import count
 
+import numpy as np
 import pytest
 
 from litepqc._catalog.engines import PROTECTED
 from litepqc._catalog.masked import MASKED, MASKED_KEMS
 from litepqc._measure.cases import benchmark
+from litepqc_models import masked_model
 from litepqc_models.masked_model import joined
 from litepqc_sim._headers import API
 from support import RELEASE_FILES
@@ -29,7 +32,7 @@ from support.masked_api import (
 )
 from support.tampering import patched
 
-KEM, ML_DSA = "ML-KEM-512", "ML-DSA-44"
+KEM, ML_DSA, QTESLA = "ML-KEM-512", "ML-DSA-44", "qTESLA-I-pot"
 slow = pytest.mark.slow
 
 
@@ -41,8 +44,8 @@ def protected(name, offset=0, stored=None):
     """A key whose calls must draw all of their `random`, and have next to no workspace."""
     key = type(in_software(name))(name, 1, offset, PROTECTED)
     context, call = key.context._context, key.call
-    if name.startswith("ML-"):
-        context._workspace = bytearray(API.LPQC_MASKED_BUILT_IN_WORKSPACE_LEN)
+    needed = API.LPQC_MASKED_BUILT_IN_WORKSPACE_LEN if name.startswith("ML-") else 5 * 1024
+    context._workspace = bytearray(needed)
 
     def drawing(*arguments, random, **given):
         source = io.BytesIO(entropy(0) if random is None else random)
@@ -106,6 +109,39 @@ def test_ml_dsa_is_dilithium_pys(name):
     assert_holds(key, secret_key)
 
 
+@pytest.mark.parametrize("name", sets(MASKED[3:]))
+def test_qteslas_signatures_are_the_models(name):
+    model, key, (_, secret_key) = benchmark(name).model, protected(name, 1), key_pair(name)
+    for number in range(2):
+        hedges, random = layout(key).hedges, entropy(number)[:64]
+        expected, _ = masked_model.sign(model, secret_key, hedges, b"message", random, on_unit=True)
+        assert use(key, random) == expected
+        assert_holds(key)
+
+
+def random_whose_first_candidate_exceeds_its_bound_by(excess, model):
+    for number in count():
+        random = entropy(number)[:64]
+        first = masked_model.unit_gaussian(model, masked_model.unit_seed(random), 1)
+        if np.sort(abs(first))[-model.h :].sum() == model.s_bound + excess:
+            return random
+
+
+@pytest.mark.parametrize(
+    ("name", "excess"),
+    [(QTESLA, 0), pytest.param(QTESLA, 1, marks=slow), pytest.param(MASKED[4], 0, marks=slow)],
+)
+def test_qteslas_keys_are_the_models(name, excess):
+    key = protected(name)
+    random = random_whose_first_candidate_exceeds_its_bound_by(excess, benchmark(name).model)
+    public_key, secret_key = masked_model.keygen(benchmark(name).model, random, on_unit=True)
+    assert key.keygen(random) == public_key
+    assert_holds(key, secret_key)
+    software = in_software(name)
+    software.stored = key.stored
+    key.sig.verify(software.sign(b""), b"", public_key)
+
+
 @slow
 def test_ml_dsa_takes_a_seed_a_digest_and_mu():
     key, (public_key, _) = protected(ML_DSA), key_pair(ML_DSA, 1)
@@ -115,7 +151,7 @@ def test_ml_dsa_takes_a_seed_a_digest_and_mu():
     key.sig.verify(key.sign(mu, form=64), b"in pieces", public_key, context=b"why")
 
 
-@pytest.mark.parametrize("name", [KEM, pytest.param(ML_DSA, marks=slow)])
+@pytest.mark.parametrize("name", [KEM, QTESLA, pytest.param(ML_DSA, marks=slow)])
 def test_a_stuck_random_source_still_renews_the_shares_and_y(name):
     key, results = protected(name), set()
     for _ in range(2):
@@ -160,7 +196,7 @@ def test_a_program_that_refuses_the_key_leaves_its_checksums_right():
         assert_renewed(before, layout(key))
 
 
-@pytest.mark.parametrize("name", [KEM])
+@pytest.mark.parametrize("name", [KEM, QTESLA])
 def test_a_hook_that_gives_up_cannot_tear_the_key(name):
     key = protected(name)
     before = key.stored
@@ -170,8 +206,9 @@ def test_a_hook_that_gives_up_cannot_tear_the_key(name):
 
 
 @pytest.mark.parametrize("fault", ["error_at", "reset_at"])
-def test_a_key_that_the_engine_tore_gets_no_new_checksums(fault):
-    key = protected(KEM)
+@pytest.mark.parametrize("name", [KEM, pytest.param(QTESLA, marks=slow)])
+def test_a_key_that_the_engine_tore_gets_no_new_checksums(name, fault):
+    key = protected(name)
     before, controls = key.stored, key.context.engine.controls
 
     def wait():
@@ -185,12 +222,12 @@ def test_a_key_that_the_engine_tore_gets_no_new_checksums(fault):
 
 
 def signal_with_hidden_key(key, operation):
-    """Run it in a child, where the CPU can touch only the key's header. 0 means success."""
+    """Run it in a child, where the CPU can touch only the key's first 64 bytes. 0 means success."""
     if child := os.fork():
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     try:
         faulthandler.disable()
-        start, file = mmap.PAGESIZE - HEADER_LEN, os.memfd_create("key")
+        start, file = mmap.PAGESIZE - 64, os.memfd_create("key")
         os.truncate(file, size := start + key.length)
         views = [mmap.mmap(file, size) for _ in range(2)]
         views[0][start:] = key.stored
@@ -215,8 +252,17 @@ def signal_with_hidden_key(key, operation):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-@pytest.mark.parametrize("name", [KEM, ML_DSA])
-def test_the_cpu_loads_no_share_of_a_key(name):
-    assert signal_with_hidden_key(protected(name), lambda key: (use(key), key.keygen())) == 0
-    in_firmware = type(in_software(name))(name, 2, 0, PROTECTED).take()
-    assert signal_with_hidden_key(in_firmware, use) == -signal.SIGSEGV
+@pytest.mark.parametrize(
+    ("name", "generates"),
+    [(KEM, True), (ML_DSA, True), (QTESLA, False), pytest.param(QTESLA, True, marks=slow)],
+)
+def test_the_cpu_loads_no_share_of_a_key(name, generates):
+    key = protected(name)
+    use_in_software(key)  # so that the child has nothing to build
+    assert signal_with_hidden_key(key, lambda key: (use(key), generates and key.keygen())) == 0
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_hiding_the_key_stops_the_masking_in_firmware():
+    key = MaskedKemKey(KEM, 2, 0, PROTECTED).take()
+    assert signal_with_hidden_key(key, use) == -signal.SIGSEGV

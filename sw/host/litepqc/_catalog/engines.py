@@ -71,7 +71,7 @@ ENGINES = {"small": SMALL, "fast": Shape(), "protected": PROTECTED}
 
 def default_for(order: int) -> str:
     """The engine for work that is masked at this order, or at 0 unmasked, if none is named."""
-    return "protected" if order == 1 and ENGINES["protected"] else DEFAULT
+    return "protected" if order == 1 else DEFAULT
 
 
 def shape_of(engine: str) -> Shape:

@@ -64,9 +64,8 @@ NOINLINE static lpqc_status await_program(lpqc_context *ctx, const program_argum
     return status != LPQC_OK ? status : outcome(base, lpqc_port_read(base, REG_STATUS), attempts);
 }
 
-INLINE lpqc_status run(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
-                       uint32_t count, uint32_t *attempts) {
-    const uintptr_t base = engine_base(ctx);
+INLINE void start(uintptr_t base, uint32_t number, const program_argument *arguments,
+                  uint32_t count) {
     /* A reset among these writes takes back the first argument, which every program needs. */
     for (uint32_t i = 0; i != count; i++) {
         const program_argument argument = arguments[i];
@@ -74,6 +73,12 @@ INLINE lpqc_status run(lpqc_context *ctx, uint32_t number, const program_argumen
         lpqc_port_write(base, REG_ADDRESS(i), lpqc_port_address(argument.bytes, argument.len));
     }
     (void)put_run(base, RUN_NUMBER(number));
+}
+
+INLINE lpqc_status run(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
+                       uint32_t count, uint32_t *attempts) {
+    const uintptr_t base = engine_base(ctx);
+    start(base, number, arguments, count);
     const uint32_t polls = quick_polls(ctx);
     if (USUALLY((poll(polls, base, STATUS_RESULT_BITS) & STATUS_RESULT_BITS) != 0)) {
         port_flush_cache(); /* beside the engine's wipe */
@@ -119,13 +124,19 @@ STRAIGHT lpqc_status lpqc_engine_run(lpqc_context *ctx, uint32_t number,
                                 : take_and_run(ctx, number, arguments, count, attempts);
 }
 
-/* The call holds the engine already, and RUN waits for what it has queued. */
+/* The call holds the engine already, and RUN waits for what it has queued. The call's next
+ * instructions are queued beside the engine's wipe, and its last sync flushes the cache. */
 lpqc_status lpqc_engine_run_masked(lpqc_context *ctx, uint32_t number,
                                    const program_argument *arguments, uint32_t count,
                                    uint32_t *attempts) {
-    /* Staging would copy the shares through the cache. */
-    return PORT_STAGES ? LPQC_ERR_EXPOSED
-                       : run(ctx, ENGINE_MASKED + number, arguments, count, attempts);
+    const uintptr_t base = engine_base(ctx);
+    if (PORT_STAGES) {
+        return LPQC_ERR_EXPOSED; /* Staging would copy the shares through the cache. */
+    }
+    start(base, ENGINE_MASKED + number, arguments, count);
+    const uint32_t status = poll(quick_polls(ctx), base, STATUS_RESULT_BITS);
+    return status & STATUS_RESULT_BITS ? outcome(base, status, attempts)
+                                       : await_program(ctx, arguments, count, attempts);
 }
 
 INLINE lpqc_status unless_reset(uintptr_t base) {

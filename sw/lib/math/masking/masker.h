@@ -10,6 +10,7 @@
 #include "litepqc/masked.h"
 #include "math/masking/rows.h"
 #include "ring/control.h"
+#include "ring/gadgets.h"
 
 #define MOST_SHARES (LPQC_MASKED_MAX_ORDER + 1U)
 #define MASK_SEED_LEN ((size_t)32)
@@ -28,6 +29,7 @@ typedef struct {
     /* 0 for shares modulo the ring's prime. Else they are modulo 2^power, for a power of at most
      * CRT_BITS, and a slot holds any number that is congruent to a share (math/crt.h). */
     uint32_t power;
+    const gadget_unit *unit; /* null, unless the gadgets of math/masking/unit.h do the work */
 
     /* The caller fills these afterwards. Share i of a fresh secret comes from seed i alone. */
     mask_seed *seeds;
@@ -40,6 +42,10 @@ typedef struct {
     word *pool, *next, *pool_end; /* masks, of which those before `next` are used */
     word *top, *limit;            /* the memory that is left, which begins at pool_end */
 } masker;
+
+ALWAYS_INLINE int is_on_unit(const masker *m) {
+    return HAS_WHOLE_CALLS && m->unit != NULL;
+}
 
 INLINE size_t mask_seed_words(uint32_t shares) {
     return shares * sizeof(mask_seed) / sizeof(word);

@@ -11,6 +11,7 @@ from litepqc._api.masking import MASK_SEED_LEN, random_for
 from litepqc._catalog import Family, Options
 from litepqc._catalog.masked import masked_family
 from litepqc._device import soc_simulator
+from litepqc._device.device import Device
 from litepqc._measure.cases.base import RUNS, Benchmark, Case
 from litepqc._measure.cases.kems import Kem
 from litepqc._measure.cases.signatures import MESSAGE_LEN, Signature, Signed, typical
@@ -78,15 +79,27 @@ class Masked(_Masked):
     plain: Signature
     exact: bool = False
     """Whether it measures lpqc_masked_sign_exact."""
+    on_unit: bool = False
+    """Whether qTESLA's secrets are derived as the protected engine's gadget unit derives them."""
 
     def on(self, target: str, port: str | None = None) -> Self:
-        """The model knows the y of lpqc_masked_sign only where firmware does the masking.
+        """The protected engine has other sources of y than firmware, and a board may have either.
 
-        The protected engine always signs as FIPS 204 does, and a board may have that engine.
+        For ML-DSA, lpqc_masked_sign_exact is the same on both.
         """
         protected = port is not None or soc_simulator.named(self.family.engine) == "protected"
-        in_hardware = target == "soc" and self.order == 1 and protected
-        return replace(self, exact=in_hardware and is_standard(self.name))
+        if target != "soc" or self.order != 1 or not protected:
+            return self
+        if is_standard(self.name):
+            return replace(self, exact=True)
+        return replace(self, on_unit=port is None or not self._signs_as_firmware(port))
+
+    def _signs_as_firmware(self, port: str) -> bool:
+        s = self._signed(0)
+        with Device("soc", port) as board:
+            inputs = s.secret_key, s.message
+            reply = board.call(self.name, "sign", inputs, random=s.random, family=self.family)
+        return reply.outputs[0] == s.signature
 
     def cases(self, operation: str, options: Options) -> Iterator[Case]:
         if operation == "keygen":
@@ -96,7 +109,7 @@ class Masked(_Masked):
     def _own_keygen(self) -> Iterator[Case]:
         for run in range(RUNS):
             random = self._seeds("seed", run)
-            public_key, _ = masked_model.keygen(self.plain.model, random)
+            public_key, _ = masked_model.keygen(self.plain.model, random, self.on_unit)
             yield Case((self.order,), (public_key,), random, unchecked=1)
 
     def _exact_signing(self) -> Iterator[Case]:
@@ -116,5 +129,7 @@ class Masked(_Masked):
         hedges, random = self._seeds("hedges", index), self._seeds("random", index)
         message = self.fixed_bytes("message", index, MESSAGE_LEN)
         key = self.stored_key(secret_key, hedges)
-        made = masked_model.sign(self.plain.model, secret_key, hedges, message, random)
+        made = masked_model.sign(
+            self.plain.model, secret_key, hedges, message, random, self.on_unit
+        )
         return Signed(public_key, key, message, random, *made)

@@ -2,19 +2,17 @@
  *
  * The key's public part is the seed of a, and its polynomials are s and e. An attempt reveals the
  * high bits of v = a y, and the verdicts that the unmasked signer does. */
+#include "schemes/research/qtesla/masked.h"
+
 #include <string.h>
 
 #include "math/masking/rounding.h"
 #include "math/masking/sampling.h"
-#include "schemes/masked.h"
-#include "schemes/research/qtesla/qtesla.h"
 
-#define POLYS(params) WIDE(params, 5) /* up to the end of a */
 #define OPENED(params) (TEMPORARY(params) + 1)
-_Static_assert(GADGET_POLYS + MOST_SHARES <= FIXED_POLYS(1) + WIDTH(1), "slots for a conversion");
 
-static const qtesla_params *params_of(const masked_call *call) {
-    return call->scheme->sig->params;
+static const qtesla_gadgets *gadgets(const masked_call *call) {
+    return is_on_unit(&call->m) ? &lpqc_qtesla_on_unit : &lpqc_qtesla_in_firmware;
 }
 
 static masked_shape shape(const lpqc_sig *sig, uint32_t shares) {
@@ -45,15 +43,15 @@ static void take_secret(const masked_call *call, const uint8_t *sk, uint32_t i) 
 
 static void expand(const masked_call *call) {
     (void)lpqc_qtesla_expand(call->m.ctx, params_of(call), masked_public(call),
-                             POLYS(params_of(call)));
+                             call->shape.most_polys);
 }
 
 /* PRODUCT = a times a share of x. */
-static poly times_a(const masked_call *call, const uint8_t *x, uint32_t share) {
+static poly times_a(const masked_call *call, masked_poly x, uint32_t share) {
     lpqc_context *const ctx = call->m.ctx;
     const qtesla_params *params = params_of(call);
     const qtesla_matrix matrix = {.slots = FIXED_POLYS(params->power)};
-    lpqc_crt_factor(ctx, MULTIPLIER(params), lpqc_mask_packed_share(&call->m, x, share));
+    lpqc_crt_factor(ctx, MULTIPLIER(params), gadgets(call)->share(call, x, share));
     lpqc_mask_scrub(&call->m, PLAIN);
     lpqc_qtesla_multiply(ctx, params, &matrix, 0);
     lpqc_crt_intt(ctx, PRODUCT(params));
@@ -62,33 +60,15 @@ static poly times_a(const masked_call *call, const uint8_t *x, uint32_t share) {
 }
 
 static poly t_share(const masker *m, const void *call, uint32_t share) {
-    const poly t = times_a(call, lpqc_masked_key_poly(call, 0), share);
-    poly_add(m->ctx, t, t, lpqc_mask_packed_share(m, lpqc_masked_key_poly(call, 1), share),
-             POLY_ADD);
+    const poly t = times_a(call, SECRET_S, share);
+    poly_add(m->ctx, t, t, gadgets(call)->share(call, SECRET_E, share), POLY_ADD);
     return t;
 }
 
-/* Polynomial i of the key. That a candidate was dropped says nothing of the one that is kept. */
-static void sample_secret(masked_call *call, uint32_t i) {
-    masker *const m = &call->m;
-    const qtesla_params *params = params_of(call);
-    const uint32_t bits = gaussian_bits(params->gaussian);
-    word *const x = mask_take_bits(m, bits);
-    do {
-        lpqc_mask_gaussian(m, x, params->gaussian);
-    } while (
-        !lpqc_mask_is_small(m, x, bits, params->h, i == 0 ? params->s_bound : params->e_bound) &&
-        !call_failed(m->ctx));
-
-    /* With its sign inverted, x counts up from -2^(bits - 1). */
-    uint8_t *const sum = mask_take_polys(m, 1);
-    lpqc_mask_not(m, x + (bits - 1) * mask_pitch(m));
-    memset(sum, 0, m->shares * mask_share_len(m));
-    poly_scale(m->ctx, PLAIN, PLAIN, 0, m->ctx->ring_->q - (1U << (bits - 1)));
-    poly_encode(m->ctx, sum, &m->store, PLAIN);
-    lpqc_mask_to_arithmetic(m, sum, x, bits, 0);
-    lpqc_masked_key_put(m, &call->key, 1 + i, MASK_PACKED(sum));
-    m->top = x;
+/* That a candidate was dropped says nothing of the one that is kept. */
+static void sample_secret(masked_call *call, masked_poly x, uint32_t bound) {
+    while (!gadgets(call)->sample_secret(call, x, bound) && !call_failed(call->m.ctx)) {
+    }
 }
 
 static void keygen(masked_call *call, uint8_t *pk) {
@@ -97,50 +77,48 @@ static void keygen(masked_call *call, uint8_t *pk) {
     lpqc_mask_start_secret(m, 0, m->secrets++);
     sponge_squeeze(m->ctx, masked_public(call), SEED_LEN);
     lpqc_masked_key_start(m->ctx, &call->key);
-    sample_secret(call, 0);
-    sample_secret(call, 1);
+    sample_secret(call, SECRET_S, params->s_bound);
+    sample_secret(call, SECRET_E, params->e_bound);
     expand(call);
-    lpqc_mask_open_poly(m, OPENED(params), (mask_source){t_share, call});
+    gadgets(call)->open(m, OPENED(params), (mask_source){t_share, call});
     lpqc_crt_wrap(m->ctx, OPENED(params), PLAIN, params->power, 0);
     poly_encode(m->ctx, pk, &params->t, OPENED(params));
     memcpy(pk + format_len(params, &params->t), masked_public(call), SEED_LEN);
-    lpqc_masked_key_put_hedges(m, &call->key);
+    gadgets(call)->finish_key(call);
 }
 
 static void start(masked_call *call) {
-    call->y = mask_take_polys(&call->m, 1);
-    call->w = mask_take_polys(&call->m, 1);
+    if (gadgets(call)->start != NULL) {
+        gadgets(call)->start(call);
+    }
     expand(call);
 }
 
 /* It keeps v, since e c then needs only one prime. */
-static poly v_share(const masker *m, const void *state, uint32_t share) {
-    const masked_call *const call = state;
-    const poly v = times_a(call, call->y, share);
-    poly_encode(m->ctx, call->w + share * mask_share_len(m), &m->store, v);
+static poly v_share(const masker *m, const void *call, uint32_t share) {
+    const poly v = times_a(call, SECRET_Y, share);
+    (void)m;
+    gadgets(call)->keep_v(call, v, share);
     return v;
 }
 
-/* A share of x plus or minus c times polynomial i of the key. */
-static poly moved(const masked_call *call, const uint8_t *x, uint32_t mode, uint32_t i,
-                  uint32_t share) {
-    const masker *const m = &call->m;
+/* A share of x plus or minus c times a polynomial of the key. */
+static poly moved(const masker *m, const masked_call *call, masked_poly x, uint32_t mode,
+                  masked_poly secret, uint32_t share) {
     const qtesla_params *params = params_of(call);
-    poly_ntt(m->ctx, PLAIN, lpqc_mask_packed_share(m, lpqc_masked_key_poly(call, i), share));
+    poly_ntt(m->ctx, PLAIN, gadgets(call)->share(call, secret, share));
     poly_mac(m->ctx, PRODUCT(params), PLAIN, CHALLENGE(params), POLY_SET);
     poly_intt(m->ctx, PRODUCT(params), PRODUCT(params));
-    poly_add(m->ctx, PLAIN, lpqc_mask_packed_share(m, x, share), PRODUCT(params), mode);
+    poly_add(m->ctx, PLAIN, gadgets(call)->share(call, x, share), PRODUCT(params), mode);
     return PLAIN;
 }
 
 static poly z_share(const masker *m, const void *call, uint32_t share) {
-    (void)m;
-    return moved(call, ((const masked_call *)call)->y, POLY_ADD, 0, share);
+    return moved(m, call, SECRET_Y, POLY_ADD, SECRET_S, share);
 }
 
 static poly w_share(const masker *m, const void *call, uint32_t share) {
-    (void)m;
-    return moved(call, ((const masked_call *)call)->w, POLY_SUBTRACT, 1, share);
+    return moved(m, call, SECRET_V, POLY_SUBTRACT, SECRET_E, share);
 }
 
 /* y is uniform in [-B, B + 1]. An attempt with a B + 1 always fails the test of z, so that is the
@@ -149,8 +127,8 @@ static void commit(masked_call *call) {
     masker *const m = &call->m;
     const qtesla_params *params = params_of(call);
     const poly_format less_one = {FORMAT_PACKED(8), .offset = m->ctx->ring_->q - 255};
-    lpqc_mask_uniform(m, call->y, format_bits(&params->z));
-    lpqc_mask_round(m, PLAIN, (mask_source){v_share, call});
+    gadgets(call)->sample_y(call);
+    gadgets(call)->round(m, PLAIN, (mask_source){v_share, call});
     sponge_absorb(m->ctx, params->xof | SPONGE_START, NULL, 0, 0);
     poly_encode(m->ctx, SPONGE, &less_one, PLAIN);
     lpqc_qtesla_finish_commit(m->ctx, call->scheme->sig, call->mu, NULL);
@@ -160,17 +138,9 @@ static void commit(masked_call *call) {
 static int passes(masked_call *call) {
     masker *const m = &call->m;
     const qtesla_params *params = params_of(call);
-    word *const bad = mask_take_bits(m, 1);
-    lpqc_mask_zero(m, bad, 1);
-    lpqc_mask_check_norm(m, bad, (mask_source){z_share, call}, params->z_bound,
-                         params->z_bound + 2 * params->s_bound);
-    uint32_t failed = lpqc_mask_any(m, bad);
-    if (!failed) {
-        lpqc_mask_check_rounding(m, bad, (mask_source){w_share, call}, params->e_bound);
-        failed = lpqc_mask_any(m, bad);
-    }
-    m->top = bad;
-    return !failed && !call_failed(m->ctx);
+    return !gadgets(call)->norm_fails(m, (mask_source){z_share, call}, params) &&
+           !gadgets(call)->rounding_fails(m, (mask_source){w_share, call}, params->e_bound) &&
+           !call_failed(m->ctx);
 }
 
 static int attempt(masked_call *call, uint8_t *signature) {
@@ -181,7 +151,7 @@ static int attempt(masked_call *call, uint8_t *signature) {
     if (!passes(call)) {
         return 0;
     }
-    lpqc_mask_open_poly(&call->m, OPENED(params), (mask_source){z_share, call});
+    gadgets(call)->open(&call->m, OPENED(params), (mask_source){z_share, call});
     poly_encode(ctx, signature, &params->z, OPENED(params));
     memcpy(signature + format_len(params, &params->z), scratch_of(ctx)->commitment, SEED_LEN);
     return 1;
@@ -192,6 +162,7 @@ static int attempt(masked_call *call, uint8_t *signature) {
         .sig = &(ordinary), .version = 1, .number = (number_), .power = (power_),                  \
         .most_attempts = MAX_ATTEMPTS, .shape = shape, .import = import,                           \
         .take_secret = take_secret, .keygen = keygen, .start = start, .attempt = attempt,          \
+        .on_unit = HAS_WHOLE_CALLS ? &lpqc_qtesla_unit_signer : NULL,                              \
     }
 
 const lpqc_masked_sig lpqc_masked_qtesla_i_pot = MASKED(lpqc_qtesla_i_pot, 4, 22);
