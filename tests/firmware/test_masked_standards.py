@@ -26,7 +26,7 @@ from support.key_tools import read, refused, write
 
 STANDARDS = [*MASKED_KEMS, "ML-DSA-44", "ML-DSA-65", "ML-DSA-87"]
 RAW = "--encoding raw --key key --pub pub"
-LARGEST = "ML-KEM-1024", "ML-DSA-87", "qTESLA-I-pot"
+LARGEST = "ML-KEM-1024", "ML-DSA-87", "qTESLA-III-pot"
 SMALL_RAM = 160 * 1024
 
 pytestmark = pytest.mark.usefixtures("empty_folder")

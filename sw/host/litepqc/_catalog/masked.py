@@ -5,6 +5,8 @@ from litepqc._catalog import engines, manifests
 from litepqc._catalog.algorithms import ALGORITHMS, Algorithm
 from litepqc._catalog.families import Family
 
+_LEAST_BUFFER = 16 * 1024  # An image takes all the RAM that is left, and starts with this much.
+
 
 def _masked(plain: Algorithm) -> Algorithm:
     symbol = str(plain.symbol).replace("lpqc_", "lpqc_masked_")
@@ -33,4 +35,6 @@ def masked(algorithm: Algorithm, order: int) -> Algorithm:
 def masked_family(algorithm: Algorithm, order: int) -> Family:
     """One image serves every order. A call works in what its key leaves of the buffer."""
     served = (masked(algorithm, order),)
-    return Family(served, elastic="buffer", engine=engines.default_for(order))
+    return Family(
+        served, buffer_len=_LEAST_BUFFER, elastic="buffer", engine=engines.default_for(order)
+    )
