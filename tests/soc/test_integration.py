@@ -173,4 +173,5 @@ def test_the_example_runs_ml_kem_on_the_engine_over_a_64_bit_bus_with_bursts(tmp
     soc = example["make_soc"](simulation.Platform(), "vexriscv", uart_name="sim", **bus)
     # LiteX's up-converter would spoil the CPU's own bursts too.
     soc.cpu.cpu_params.update(o_iBusWishbone_CTI=Signal(3), o_dBusWishbone_CTI=Signal(3))
-    assert simulation.simulate(soc, tmp_path, ENTROPY).splitlines() == example_output("engine")
+    printed = simulation.simulate(soc, tmp_path, ENTROPY)  # In an assert, Migen misnames signals.
+    assert printed.splitlines() == example_output("engine")

@@ -88,7 +88,7 @@ def _engine() -> Iterator[Probe]:
     yield from inside("codec", "fifo", "u_outlet.u_wide", "beats_q")
     yield from _probes("bus", "litepqc_bus_master", "engine_1.u_bus_master", "reply_q wbm_dat_o")
     yield from inside("sponge", "keccak", "u_sponge.gen_whole.u_keccak", "state_q")
-    yield from inside("sponge", "sponge", "u_sponge", "buffer_q")
+    yield from inside("sponge", "sponge", "u_sponge.gen_whole", "buffer_q")
 
 
 def probes(engine: bool) -> list[Probe]:
