@@ -11,7 +11,7 @@ from functools import partial
 
 from generated import ROOT, emit
 from marked_block import replace_block
-from performance import axi, cycles, footprint, lanes, ml_kem_call, papers, reports, resources
+from performance import axi, cycles, engines, footprint, lanes, ml_kem_call, papers, reports
 
 from litepqc._base.errors import LitePQCError
 
@@ -25,7 +25,7 @@ PAGES = (
 PAPER_TABLES = papers.writers(ROOT / "docs" / "research" / "kalyna.png")
 PARTS: dict[str, Callable[[], dict[str, list[str]]]] = {
     "fpga": lambda: {"fpga": reports.fpga()},
-    "artix": lambda: {"artix": resources.artix_7()},
+    "engines": lambda: {"engines": engines.publish()},
     "tls": lambda: {"tls": reports.tls(), "bos-3": papers.tls()},
     "cycles": cycles.blocks,
     "footprint": lambda: {"footprint": footprint.publish()},

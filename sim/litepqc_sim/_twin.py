@@ -13,6 +13,7 @@ from litepqc._catalog.interface import (
     ARGUMENT_SHIFT,
     ARGUMENTS,
     LOADED,
+    MASKED_ONLY,
     PROGRAM_ONLY,
     QUEUE_ONLY,
     Error,
@@ -81,6 +82,7 @@ class Twin(SharedDatapath):
 
     def _queued(self, instruction: Instruction) -> None:
         operands = instruction.operands
+        require(self.shape.shares == 2 or instruction.opcode not in MASKED_ONLY, Error.OPCODE)
         require(not operands.get("whole") and not operands.get("counted"), Error.OPERAND)
         if instruction.opcode is not Opcode.RUN:
             self.execute(instruction)

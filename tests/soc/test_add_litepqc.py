@@ -278,11 +278,18 @@ def test_programs_are_kept_by_name_in_an_engine_that_elaborates(soc_with, progra
     toolchain.run(lint, "Elaborating")
 
 
+@pytest.mark.parametrize("engine", engines.ENGINES)
+def test_an_engines_name_sets_every_parameter(soc_with, engine):
+    add_litepqc(soc := soc_with("serv"), engine=engine)
+    given = engines.Shape().parameters() | yosys_parameters(soc)
+    assert given == engines.ENGINES[engine].parameters()
+
+
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ({"engine": "small"}, "'small' does not exist yet"),
-        ({"engine": "protected"}, "'protected' does not exist yet"),
+        ({"engine": "protected", "lanes": 1}, "at least 2 lanes"),
+        ({"engine": "small", "programs": "ML-DSA-44", "coefficients": 4096}, "sign needs .* 8192"),
         ({"engine": "quick"}, "no engine 'quick'"),
         ({"programs": ["Falcon-512"]}, "no program for 'Falcon-512'"),
         ({"programs": ["ML-DSA-44"], "width": 12}, "ML-DSA-44 keygen needs width of at least 23"),

@@ -43,7 +43,7 @@ def make(tmp_path, monkeypatch, real_help):
         (tmp_path / name).symlink_to(paths.build_dir() / name)
     cache = paths.cache_dir()
     monkeypatch.setattr(paths, "cache_dir", lambda: cache)
-    for board in _boards.BOARDS:
+    for board in (*_boards.BOARDS, "ulx3s-25f-small"):
         (tmp_path / board).mkdir()
         (tmp_path / board / "litepqc_soc.bit").write_bytes(b"bitstream")
     (tmp_path / "openFPGALoader").write_text(
@@ -107,6 +107,15 @@ def test_unusable_firmware_is_refused_before_the_board_is_touched(
     result, calls = make("flash", "ecpix5", "--firmware", tmp_path / "mine.bin")
     assert (result.exit_code, calls) == (1, [])
     assert message in result.output
+
+
+def test_a_25f_takes_a_program_without_the_software_and_says_so(make, tmp_path):
+    result, calls = make("flash", "ulx3s-25f", "--engine", "small")
+    assert (result.exit_code, calls) == (1, []) and "FIRMWARE=PROGRAM.c" in result.output
+    example = paths.ROOT / "examples" / "exchange.c"
+    result, _ = make("flash", "ulx3s-25f", "--engine", "small", "--firmware", example)
+    assert result.exit_code == 0, result.output
+    assert (tmp_path / "flash").read_bytes().endswith(programs.engine_only([example]).read_bytes())
 
 
 def test_the_room_for_variables_and_the_stack_counts(tmp_path):

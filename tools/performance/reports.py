@@ -20,21 +20,22 @@ def report(name: str, command: str) -> Any:
     return json.loads(path.read_text())
 
 
-def fpga() -> list[str]:
-    def cells(board: str) -> dict[str, str]:
-        routed = report(f"{board}/report.json", f"make bitstream BOARD={board}")
-        return {
-            "Part": routed["device"],
-            "Lanes": f"{routed['lanes']}",
-            "Clock": f"{routed['clock_mhz']:g} MHz",
-            "Fastest clock that meets timing": f"{routed['fmax_mhz']:g} MHz",
-            **{
-                title: f"{routed[name]:,} of {routed['available'][name]:,}"
-                for name, title in RESOURCES.items()
-            },
-        }
+def cells(routed: dict[str, Any]) -> dict[str, str]:
+    """A bitstream's report, by the titles of a table's rows."""
+    return {
+        "Part": routed["device"],
+        "Clock": f"{routed['clock_mhz']:g} MHz",
+        "Fastest clock that meets timing": f"{routed['fmax_mhz']:g} MHz",
+        **{
+            title: f"{routed[name]:,} of {routed['available'][name]:,}"
+            for name, title in RESOURCES.items()
+        },
+    }
 
-    boards = [cells(board) for board in BOARDS]
+
+def fpga() -> list[str]:
+    routed = (report(f"{board}/report.json", f"make bitstream BOARD={board}") for board in BOARDS)
+    boards = [{"Part": "", "Lanes": f"{one['lanes']}"} | cells(one) for one in routed]
     lines = ([title, *(board[title] for board in boards)] for title in boards[0])
     return table(["The whole SoC, routed and not run", *BOARDS.values()], lines, left=1)
 

@@ -4,8 +4,6 @@ import json
 from collections import Counter
 from typing import NamedTuple
 
-from marked_block import table
-
 from litepqc._base import paths
 from litepqc._catalog.engines import Shape
 from litepqc_sim import _netlist
@@ -37,6 +35,17 @@ ARTIX_7 = Family(
         "Block RAMs of 18 Kbit": {"RAMB18E1": 1, "RAMB36E1": 2},
     },
 )
+GOWIN = Family(
+    "synth_gowin -family gw2a -nowidelut -noiopads",
+    {
+        "LUT4": {
+            **dict.fromkeys(("ALU", *(f"LUT{n}" for n in range(1, 5))), 1),
+            **dict.fromkeys(("RAM16SDP1", "RAM16SDP2", "RAM16SDP4"), 6),
+        },
+        "Multipliers of 18 bits": {"MULT9X9": 1, "MULT18X18": 1, "MULT36X36": 4},
+        "Block RAMs": dict.fromkeys(("SP", "SPX9", "SDPB", "SDPX9B", "DPB", "DPX9B"), 1),
+    },
+)
 
 
 def used(family: Family, shape: Shape) -> dict[str, int]:
@@ -48,8 +57,3 @@ def used(family: Family, shape: Shape) -> dict[str, int]:
         title: sum(counts[kind] * size for kind, size in kinds.items())
         for title, kinds in family.resources.items()
     }
-
-
-def artix_7() -> list[str]:
-    lines = ([title, f"{count:,}"] for title, count in used(ARTIX_7, Shape()).items())
-    return table(["The engine alone", "Synthesised, not routed"], lines, left=1)

@@ -20,12 +20,21 @@ KEYGEN = "keygen ML-KEM-512 --key k --pub p"
 pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
-@pytest.mark.parametrize("engine", ["small", "protected"])
 @pytest.mark.parametrize("command", [*WITH_ON, "sim"])
-def test_each_command_says_in_one_line_that_an_engine_does_not_exist_yet(command, engine):
+def test_each_command_names_the_engines_if_it_is_given_another(command):
     assert {"bench", "run", "group", "sign", "chat", "acvp"} < {*WITH_ON}
-    message = f"Error: The engine '{engine}' does not exist yet. This version has: fast.\n"
-    assert refused(f"{command} --engine {engine}") == message
+    assert "'small', 'fast', 'protected'" in refused(f"{command} --engine quick", 2)
+
+
+def test_a_program_with_no_software_is_refused_where_there_is_no_engine():
+    example = paths.ROOT / "examples" / "exchange.c"
+    assert "needs --on soc" in refused(f"run '{example}' --engine-only --on soc-sw", 2)
+
+
+def test_a_board_that_an_engine_does_not_fit_names_those_that_do():
+    assert "Use ENGINE=small." in CliRunner().invoke(_bitstream.main, ["ulx3s-25f"]).output
+    refusal = CliRunner().invoke(_bitstream.main, ["ecpix5", "--engine", "protected"])
+    assert refusal.exit_code == 1 and "Use ENGINE=fast or ENGINE=small." in refusal.output
 
 
 @pytest.mark.parametrize(
@@ -78,8 +87,8 @@ def test_a_new_engine_is_one_entry_for_the_bitstream_too(monkeypatch, tmp_path):
     ("target", "tool"), [("bitstream", _bitstream), ("load", _loader), ("flash", _loader)]
 )
 def test_make_passes_the_engine_on_and_a_missing_one_is_refused(target, tool):
-    make = ["make", "-n", "-C", paths.ROOT, "--no-print-directory", target, "ENGINE=small"]
+    make = ["make", "-n", "-C", paths.ROOT, "--no-print-directory", target, "ENGINE=quick"]
     _, _, module, *arguments = subprocess.check_output(make, text=True).splitlines()[-1].split()
     result = CliRunner().invoke(tool.main, arguments)
     assert (module, result.exit_code) == (tool.__name__, 1)
-    assert result.output.count("\n") == 1 and "'small' does not exist yet" in result.output
+    assert result.output.count("\n") == 1 and "no engine 'quick'" in result.output
