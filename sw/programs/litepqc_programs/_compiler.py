@@ -48,7 +48,10 @@ def compile_program(program: Program, shape: Shape = _DEFAULT) -> Compiled:
     ring, graph = program.ring, trace(program)
     width = ring.q.bit_length()
     require(width <= shape.width, f"q has {width} bits, and a coefficient has {shape.width}")
-    require(shape.shares == 2 or not graph.masked, "a masked program needs two shares")
+    require(
+        not graph.masked or (shape.shares, shape.width) == (2, 32),
+        "a masked program needs two shares of 32 bits, as the engine 'protected' has",
+    )
     arguments = tuple(graph.arguments.values())
     table = ring.table if graph.table and graph.table.writers else []
     require(len(table) <= shape.twiddles, f"{len(table)} {TWIDDLES} do not fit the table")

@@ -19,18 +19,21 @@ def declassify(value: Classified, reason: str) -> Classified:
     require(reason.strip(), "declassify needs a reason")
     graph().reasons.append(reason)
     if graph().masked:
-        spans = _places(value)
-        graph().opened.setdefault(len(graph().ops), []).extend(spans)
+        for span, encoding in _places(value):
+            graph().opened.setdefault(len(graph().ops), []).append((span, encoding))
+            graph().staged.pop((span, None), None)  # The other half of its pairs is still shared.
     return replace(value, secret=False)
 
 
-def _places(value: Bytes | Vector | Condition) -> list[Span]:
+def _places(value: Bytes | Vector | Condition) -> list[tuple[Span, dict[str, int]]]:
     """Where the shares of a value lie. Those of a condition are joined by the branch."""
     if isinstance(value, Vector):
-        return [x.stored for x in value.polys]
+        return [(x.stored if x.scale else x.exact(), {}) for x in value.polys]
     pieces = value.pieces if isinstance(value, Bytes) else ()
     return [
-        piece.poly if isinstance(piece, Encoded) else Bytes((piece,), secret=True).span()
+        (piece.poly, piece.operands)
+        if isinstance(piece, Encoded)
+        else (Bytes((piece,), secret=True).span(), {})
         for piece in pieces
         if isinstance(piece, Span | Encoded | Digest)
     ]

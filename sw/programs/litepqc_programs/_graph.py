@@ -148,7 +148,8 @@ class Graph:
     arguments: dict[Value, Argument] = field(default_factory=dict)
     reasons: list[str] = field(default_factory=list)  # why secrets may become public
     masked: bool = False
-    opened: dict[int, list[Span]] = field(default_factory=dict)  # made public before that op
+    # What becomes public before the op at each position, with the operands of its encoding if any.
+    opened: dict[int, list[tuple[Span, dict[str, int]]]] = field(default_factory=dict)
     loop: int | None = None  # how many of `ops` come before the first attempt
     in_attempt: bool = False
     guard: Guard | None = None  # for the operations that are added now

@@ -97,9 +97,11 @@ class Strings:
             return [Field(_decoded(part, bits, {}), low(bits), half=True) for part in parts]
         if span.value.space is Space.ARGUMENT:
             if (span, bits) not in self._taken:
+                guard, graph().guard = graph().guard, None  # A later user may not be optional.
                 field = gadgets.refreshed_field(Field(self.take(span, bits), low(bits)))
                 self._taken[span, bits] = field
                 self.give_back(span, field.span, bits)
+                graph().guard = guard
             return [self._taken[span, bits]]
         found = []
         for held, field in self._held.items():
@@ -133,6 +135,8 @@ class Strings:
 
     def write(self, span: Span, field: Field) -> None:
         if span.value.space is Space.SCRATCH:
+            guard = graph().guard
+            require(not guard or guard.given, "a masked secret cannot replace an optional input")
             self._held[span] = field
             return
         require(len(self.places(span)) == 2, "a secret reaches public bytes without declassify()")

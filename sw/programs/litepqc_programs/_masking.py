@@ -20,21 +20,25 @@ from litepqc_programs._scaling import Staircase, staircase
 from litepqc_programs._vectors import Poly, Vector, inverse_ntt, ntt
 
 _MOST_LOOKED_UP = 16
+_MOST_SQUEEZED_BITS = 24
 
 
 def masked(program: Program, keys: Mapping[str, Layout] | None = None) -> Program:
     """The same program for two shares. A secret argument is two halves, whose XOR is its value,
     unless `keys` gives its layout."""
+    require(isinstance(program, Program), "masked() needs a function with @program(ring) above it")
     return replace(program, name=f"{program.name} masked", keys=keys or {})
 
 
 def mask(graph: Graph, keys: Mapping[str, Layout]) -> None:
+    # A coefficient must hold a byte or a binomial sum, and a word the sign of a difference.
+    require(512 < graph.ring.q < 1 << 31, "a masked program needs a q above 512 and below 2^31")
     ops, loop = graph.ops, graph.loop
     masker = _Masker(graph, keys)
     for position, op in enumerate(ops):
         graph.guard = None
-        for span in graph.opened.get(position, ()):
-            masker.open(span)
+        for span, encoding in graph.opened.get(position, ()):
+            masker.open(span, encoding)
         graph.loop = len(graph.ops) if position == loop else graph.loop
         graph.guard = op.guard
         masker.replace(op)
@@ -47,36 +51,42 @@ class _Masker:
         self.source = {span.value: op for op in graph.ops for span in op.writes.values()}
         self.next_step = {op.reads["sponge"]: op for op in graph.ops if "sponge" in op.reads}
         self.polys: dict[Value, Span] = {}  # what stands for a polynomial now
-        self.fields: dict[
-            Value, tuple[Field, int]
-        ] = {}  # its Boolean shares, and the most they hold
-        self.wrapped: dict[Value, int] = {}  # Those shares hold it only modulo this.
+        self.fields: dict[Value, tuple[Field, int]] = {}  # its Boolean shares, and its maximum
+        self.wrapped: dict[Value, int] = {}  # It is known only modulo this.
         self.transforms: dict[Value, Span] = {}  # of a key's polynomials, as they are stored
         self.checks: dict[Op, list[Op]] = {}
-        self.state: dict[str, Span] = {}  # of the masked sponge
+        self.states: dict[Span, Span] = {}  # the masked sponge's, for each of the plain one
         self.masked_steps: set[Op] = set()
         graph.ops = []
         for value in self.source:
             value.writers = []
 
-    def poly(self, span: Span) -> Span:
-        require(span.value not in self.wrapped, "this rounding of a secret can only be encoded")
+    def poly(self, span: Span, bits: int = 32) -> Span:
+        """What stands for it, if so many of its low bits are needed."""
+        m = self.wrapped.get(span.value, 0)
+        require(m % (1 << bits) == 0, f"this rounding of a secret can only be encoded, modulo {m}")
         return self.polys.get(span.value, span)
 
     def is_shared(self, span: Span) -> bool:
         if span.value.space is Space.POLYS:
-            return span.value in self.fields or self.poly(span).value.shared
+            return span.value in self.fields or self.poly(span, 0).value.shared
         return self.strings.is_shared(span)
 
-    def open(self, span: Span) -> None:
+    def open(self, span: Span, encoding: Mapping[str, int]) -> None:
         if span.value.space is not Space.POLYS:
             self.strings.open(span)
-        elif span.value in self.fields:
-            field, _ = self.fields.pop(span.value)
-            self.wrapped.pop(span.value, None)
-            self.polys[span.value] = gadgets.xor(field, 0, joined=gadgets.TO_PUBLIC).span
         elif self.is_shared(span):
-            self.polys[span.value] = gadgets.opened(self.poly(span))
+            field, most = self.fields.pop(span.value, (None, self.q - 1))
+            most = most if _low_bits(encoding) < 32 else self.q - 1
+            require(
+                most >> encoding.get("bits", 32) == 0,
+                "declassify() would join more than these encoded bits: declassify the polynomial",
+            )
+            self.polys[span.value] = (
+                gadgets.xor(field, 0, joined=gadgets.TO_PUBLIC).span
+                if field
+                else gadgets.opened(self.poly(span))
+            )
 
     def replace(self, op: Op) -> None:
         if "start" in op.operands:
@@ -100,7 +110,7 @@ class _Masker:
     def keep(self, op: Op, checks: list[Op] | None = None, **changes: int) -> None:
         """The same instruction, at the new places of its operands."""
         reads = {
-            role: self.poly(span)
+            role: self.poly(span, _low_bits(op.operands))
             if span.value.space is Space.POLYS
             else self.strings.places(span)[0]
             for role, span in op.reads.items()
@@ -148,9 +158,12 @@ class _Masker:
         reads: dict[str, Span],
         writes: dict[str, Span],
     ) -> None:
-        before = {} if "start" in operands else self.state
-        self.state = {"sponge": Value(Space.SPONGE, len(op.writes["sponge"]), secret=True)[:]}
-        self.graph.add(opcode, reads | before, writes | self.state, **operands)
+        """One of the steps that stand for `op`. It goes on from the last, or from op's source."""
+        after = op.writes["sponge"]
+        if "start" not in operands:
+            reads = reads | {"sponge": self.states.get(after) or self.states[op.reads["sponge"]]}
+        self.states[after] = Value(Space.SPONGE, len(after), secret=True)[:]
+        self.graph.add(opcode, reads, writes | {"sponge": self.states[after]}, **operands)
 
     def absorb(self, op: Op, fields: list[Field], options: dict[str, int]) -> None:
         first = {name: options.pop(name) for name in ("start", "rate") if name in options}
@@ -170,9 +183,15 @@ class _Masker:
         self.absorb(op, fields, dict(o))
 
     def _feed(self, op: Op, o: Counter[str]) -> None:
+        require(self.is_shared(op.reads["a"]), "to hash it with a secret, write encode(...)[:]")
         self.absorb(op, [self.encoded(op, o)], {})
 
     def squeezed(self, op: Op, size: int, bits: int) -> Field:
+        require(
+            bits <= _MOST_SQUEEZED_BITS,
+            f"the masked sponge gives fields of at most {_MOST_SQUEEZED_BITS} bits, "
+            "and digests of over 96 bytes only in multiples of 32",
+        )
         d = Value(Space.POLYS, size, secret=True, shared=True)[:]
         self.hash_step(
             Opcode.MASKED_SQUEEZE, op, {"count": size // GRANULE, "bits": bits}, {}, {"d": d}
@@ -189,8 +208,9 @@ class _Masker:
 
     def _sample(self, op: Op, o: Counter[str]) -> None:
         n, bits = self.graph.ring.n, o["bits"]
-        # Over half of the fields pass, so 4n are too few with a chance below e^(-n/2).
-        field = replace(self.squeezed(op, 4 * n if o["reject"] else n, o["stride"]), mask=low(bits))
+        # Over half of the fields pass, so these are too few with a chance below e^-128.
+        size = 4 * max(n, 256) if o["reject"] else n
+        field = replace(self.squeezed(op, size, o["stride"]), mask=low(bits))
         if o["binomial"]:
             x = gadgets.to_arithmetic(gadgets.binomial(field, bits // 2))
             self.polys[op.writes["d"].value] = gadgets.affine(x, 1, -(1 << bits // 2))
@@ -220,7 +240,7 @@ class _Masker:
 
     def encoded(self, op: Op, o: Counter[str]) -> Field:
         a, bits = op.reads["a"], o["bits"]
-        plain = not o["negate"] and not o["offset"]
+        plain = _low_bits(o) == bits
         require(plain and a.value in self.fields, "this secret polynomial has no masked encoding")
         field, _ = self.fields[a.value]
         exact = field.bits >= bits and self.wrapped.get(a.value, 0) % (1 << bits) == 0
@@ -229,6 +249,8 @@ class _Masker:
 
     def _encode(self, op: Op, o: Counter[str]) -> None:
         if o["compare"]:
+            # The decoder would reduce the given fields modulo q.
+            require(1 << o["bits"] <= self.q, f"fields of {o['bits']} bits cannot be compared")
             given = self.strings.field(op.reads["address"], o["bits"])
             self.checks[op] = [gadgets.reaches(gadgets.xor(self.encoded(op, o), given), 1)]
         elif (part := self.strings.part(op.writes["address"])) and part.bits:
@@ -308,8 +330,13 @@ class _Masker:
             return None
         stairs, width = self.stairs(rounding.operands), -op.operands["factor"] * pow(R, -1, self.q)
         if stairs and stairs.beta == 0 and stairs.m * (width % self.q) == self.q - 1:
-            return op.reads["b"], stairs
+            return (op.reads["b"], stairs) if self.is_shared(op.reads["b"]) else None
         return None
+
+
+def _low_bits(operands: Mapping[str, int]) -> int:
+    """How many bits of a coefficient matter. That is all, unless these operands just encode it."""
+    return 32 if operands.get("negate") or operands.get("offset") else operands.get("bits", 32)
 
 
 def _transformed(x: Span, *, inverse: bool) -> Span:

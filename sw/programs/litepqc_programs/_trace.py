@@ -23,6 +23,10 @@ def trace(program: Program) -> Graph:
         graph.add(Opcode.STOP, {}, {}, result=Result.DONE)
         for value, argument in graph.arguments.items():
             require(value.writers or not argument.output, f"{argument.name} is never written")
+        uses = Counter(check for op in graph.ops for check in set(op.checks))
+        require(
+            all(uses[op] == 1 for op in graph.ops if op.raises), "use each condition exactly once"
+        )
         if program.keys is not None:
             mask(graph, program.keys)
         if graph.table and any("table" in op.reads for op in graph.ops):
@@ -43,8 +47,6 @@ def trace(program: Program) -> Graph:
         retried = op.opcode is Opcode.SELECT and any(check.varies for check in op.checks)
         if retried and any(later.opcode is Opcode.RETRY for later in graph.ops[position:]):
             raise CompileError("a select() on an attempt's values must follow the last retry_if()")
-    uses = Counter(check for op in graph.ops for check in set(op.checks))
-    require(all(uses[op] == 1 for op in graph.ops if op.raises), "use each condition exactly once")
     return graph
 
 

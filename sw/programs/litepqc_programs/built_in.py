@@ -2,8 +2,9 @@
 
 from litepqc._catalog.interface import MASKED
 from litepqc_programs import masked, masked_keys, ml_dsa, ml_kem
+from litepqc_programs._graph import Layout
 
-_KEYS = [
+_KEYS: list[tuple[ml_kem.MlKem | ml_dsa.MlDsa, dict[str, Layout]]] = [
     *((s, {"dk": masked_keys.ml_kem(s)}) for s in ml_kem.SETS),
     *((s, {"sk": masked_keys.ml_dsa(s)}) for s in ml_dsa.SETS),
 ]

@@ -207,8 +207,8 @@ class MlDsa:
             large = norm_reaches(ct0, self.gamma2)
             h, too_many = pack_hints(self.make_hint(ct0, r), self.omega)  # 26, the other way round
             attempt.retry_if(large | too_many)  # 28
-        signature = c_tilde + encode(z, self.z_bits, minuend=self.gamma1) + h  # 33
-        signature_out.write(declassify(signature, "the signature has passed every test"))
+        z = declassify(z, "the signature has passed every test")
+        signature_out.write(c_tilde + encode(z, self.z_bits, minuend=self.gamma1) + h)  # 33
 
     def verify(self) -> None:
         """Algorithm 8."""
