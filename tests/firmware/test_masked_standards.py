@@ -250,3 +250,9 @@ def test_the_soc_with_160_kib_gives_the_independent_answers(name):
         for operation in scheme.operations:
             case = next(case for case in scheme.cases(operation, {}) if case.attempts in (None, 1))
             bench.checked(link, bench.Job(scheme, operation, "soc", {"order": 1}, [case]), case)
+
+
+def test_an_order_must_be_an_integer_of_any_kind():
+    assert litepqc.keygen("ML-KEM-768", order=True).algorithm == "ML-KEM-768"
+    with pytest.raises(TypeError, match="integer"):
+        litepqc.keygen("ML-KEM-768", order=1.0)

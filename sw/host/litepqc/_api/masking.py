@@ -1,5 +1,6 @@
 """Masked operations on a device, which gets keys and seeds only as shares."""
 
+import operator
 import secrets
 from functools import cached_property
 
@@ -35,6 +36,7 @@ class Masked:
     """
 
     def __init__(self, device: Device, algorithm: str, order: int) -> None:
+        order = operator.index(order)
         self._family = masked_family(_catalog.find(algorithm), order)
         self._device, self._name, self._order = device, algorithm, order
 
