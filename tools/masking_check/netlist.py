@@ -102,13 +102,12 @@ class Netlist:
 def top_module(file: Path) -> dict[str, Any]:
     try:
         modules = json.loads(file.read_bytes())["modules"].values()
-        top: dict[str, Any]
         (top,) = (module for module in modules if "top" in module["attributes"])
     except OSError as error:
         raise LitePQCError(f"Cannot read {file}: {error.strerror}.") from error
     except (ValueError, KeyError, TypeError) as error:
         raise LitePQCError(f"{file} is not a netlist from Yosys with one top module.") from error
-    return top
+    return dict(top)
 
 
 def _cell(name: str, cell: dict[str, Any]) -> Cell:

@@ -5,7 +5,7 @@ each combination of the axes that it depends on, so one run covers all inputs at
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,10 +60,11 @@ class Run:
         The view is a distribution over the masks. It can be simulated from those bits alone.
         """
         for cycle in range(1, len(self._cycles)):
-            view = self._signal(0).astype(np.uint32 if len(probe) <= 16 else np.uint64)
+            code = np.min_scalar_type(4 ** len(probe) - 1)
+            view: NDArray[Any] = self._signal(0).astype(code)
             seen = (self.value(net, at) for net in probe for at in (cycle - 1, cycle))
             for place, signal in enumerate(sorted(seen, key=np.size)):
-                view = view | signal.astype(view.dtype) << place
+                view = view | signal.astype(code) << place
             axes = [axis for axis, length in enumerate(view.shape) if length == 2]
             masks = [at for at, axis in enumerate(axes) if self._unknowns[axis].is_mask]
             others = [at for at in range(len(axes)) if at not in masks]
