@@ -4,7 +4,9 @@
  * not fill whole lines goes to the staging area, and is copied from there when the engine is idle.
  *
  * An input is cleaned and lent in place, since cleaning harms no neighbour. Any buffer that the
- * engine cannot reach in one piece goes through the staging area too.
+ * engine cannot reach in one piece goes through the staging area too. So does one that may be the
+ * library's own, in the workspace or on the stack: its wipe gets only as far as the cache, so a
+ * clean would leave a secret in memory.
  *
  * Instructions may pass bytes to each other without a wait. So bytes that lie within an output
  * which is still out are lent at that output's address, and a partial overlap waits for it. */
@@ -21,6 +23,7 @@
 #define LINE ((size_t)(LPQC_DCACHE_LINE))
 #define MOST_OUTPUTS 16U
 #define LEAST_ROOM 1024U
+#define LONGEST_ON_STACK 512U
 
 typedef struct {
     uint8_t *bytes; /* where the caller wants it */
@@ -39,6 +42,7 @@ typedef struct {
     ledger *ledger;
     uint8_t *room;
     size_t len; /* of the room, in whole lines */
+    const lpqc_config *config;
 } area;
 
 static size_t whole_lines(size_t len) {
@@ -52,7 +56,7 @@ static area area_of(const lpqc_context *ctx) {
     const size_t skip = (0U - (uintptr_t)start) & ((LINE - 1) | (_Alignof(ledger) - 1));
     const size_t before = skip + whole_lines(sizeof(ledger)), len = LPQC_STAGING_LEN;
     return (area){(ledger *)(start + skip), start + before,
-                  len < before ? 0 : (len - before) & ~(LINE - 1)};
+                  len < before ? 0 : (len - before) & ~(LINE - 1), &ctx->config_};
 }
 
 /* Of bytes that are known to be in reach. */
@@ -75,12 +79,31 @@ int lpqc_engine_can_stage(const lpqc_context *ctx) {
     return a.ledger != NULL && a.len >= LEAST_ROOM && is_in_reach(a.room, a.len);
 }
 
+/* If anything was copied, wipes `len` bytes of the room, in memory as well as in the cache. */
+static void forget(const area *a, size_t len) {
+    if (a->ledger->used != 0) {
+        lpqc_wipe(a->room, len);
+        port_barrier();
+        LPQC_CLEAN_DCACHE(a->room, len);
+        port_barrier();
+    }
+    lpqc_wipe(a->ledger, sizeof(ledger));
+}
+
+/* A call that never ended has left its copies. The ledger may also hold anything at all. */
 void lpqc_engine_start_staging(const lpqc_context *ctx) {
-    lpqc_wipe(area_of(ctx).ledger, sizeof(ledger));
+    const area a = area_of(ctx);
+    forget(&a, a.len);
 }
 
 size_t lpqc_engine_piece(const lpqc_context *ctx) {
     return area_of(ctx).len;
+}
+
+static int needs_a_copy(const area *a, const uint8_t *bytes, size_t len, int is_output) {
+    return len <= LONGEST_ON_STACK ||
+           (uintptr_t)bytes - (uintptr_t)a->config->workspace < a->config->workspace_len ||
+           (is_output && (((uintptr_t)bytes | len) & (LINE - 1)) != 0) || !is_in_reach(bytes, len);
 }
 
 /* Where the engine shall find these bytes, or null if there is no room. */
@@ -90,7 +113,7 @@ static const uint8_t *lend(const area *a, const uint8_t *bytes, size_t len, int 
     if (is_output && l->count == MOST_OUTPUTS) {
         return NULL;
     }
-    if ((is_output && (((uintptr_t)bytes | len) & (LINE - 1)) != 0) || !is_in_reach(bytes, len)) {
+    if (needs_a_copy(a, bytes, len, is_output)) {
         if (len > a->len - l->used) {
             return NULL;
         }
@@ -167,7 +190,7 @@ lpqc_status lpqc_engine_stage_arguments(const lpqc_context *ctx, const program_a
 
 void lpqc_engine_collect(const lpqc_context *ctx) {
     const area a = area_of(ctx);
-    ledger *const l = a.ledger;
+    const ledger *const l = a.ledger;
     port_flush_cache();
     for (uint32_t i = 0; i != l->count; i++) {
         const lent_output *const out = &l->outputs[i];
@@ -178,14 +201,7 @@ void lpqc_engine_collect(const lpqc_context *ctx) {
             memcpy(out->bytes, out->place, out->len);
         }
     }
-    if (l->used != 0) {
-        /* The copies may be secret, and are in memory as well as in the cache. */
-        lpqc_wipe(a.room, l->used);
-        port_barrier();
-        LPQC_CLEAN_DCACHE(a.room, l->used);
-        port_barrier();
-    }
-    lpqc_wipe(l, sizeof *l);
+    forget(&a, l->used);
 }
 #endif
 #endif

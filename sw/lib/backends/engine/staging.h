@@ -8,7 +8,7 @@
 
 /* Whether the engine can reach the port's staging area, and that is large enough to be of use. */
 int lpqc_engine_can_stage(const lpqc_context *ctx);
-/* Starts the bookkeeping afresh, once the engine has been taken. */
+/* Starts afresh, once the engine has been taken. */
 void lpqc_engine_start_staging(const lpqc_context *ctx);
 /* So many bytes can always be lent. */
 size_t lpqc_engine_piece(const lpqc_context *ctx);

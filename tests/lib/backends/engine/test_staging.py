@@ -3,6 +3,7 @@
 import ctypes
 import hashlib
 import mmap
+import os
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -12,10 +13,11 @@ import pytest
 from dilithium_py.ml_dsa import ML_DSA_87
 from kyber_py.ml_kem import ML_KEM_768
 
+from litepqc import LitePQCError
 from litepqc._base import paths
 from litepqc._build import library, programs, toolchain
-from litepqc._catalog.instructions import encode
-from litepqc._catalog.interface import ARGUMENT_SHIFT, SCRATCH, Opcode, Result
+from litepqc._catalog.instructions import encode, pack
+from litepqc._catalog.interface import ARGUMENT_SHIFT, SCRATCH, Opcode, Register, Result
 from litepqc_sim import _native, _port
 from litepqc_sim._headers import API
 from support import ring_cases, ring_script
@@ -33,6 +35,9 @@ def staged(compiler, sources, name, *flags):
     driver = sorted((paths.LIBRARY / "backends" / "engine").glob("*.c"))
     header = f'-DLPQC_PORT_HEADER="{PROGRAMS / "cache_model.h"}"'
     objects = compiler.plus(header).compile([*driver, PROGRAMS / "cache_model.c"])
+    # As on a real CPU, where no RAM counts as protected unless the port says so.
+    uncached = paths.LIBRARY / "math" / "masking" / "uncached.c"
+    objects += compiler.plus(header, "-ULPQC_ENGINE_HOOKS").compile([uncached])
     objects += [*compiler.compile(sources), *library.whole(compiler)]
     return programs.linked(compiler, objects, name, "-Wl,--allow-multiple-definition", *flags)
 
@@ -111,6 +116,13 @@ class Machine:
         inputs = [self.buffer(one, start) if isinstance(one, bytes) else one for one in inputs]
         return (self.call(function, algorithm, *outputs, *inputs), outputs) == (0, expected)
 
+    def workspace_behind_the_cache(self):
+        workspace = self.context._workspace
+        start = ctypes.addressof(ctypes.c_char.from_buffer(workspace))
+        lines = range(start - start % 64, start + len(workspace), 64)
+        behind = (self.code.model_behind(ctypes.c_void_p(line)) for line in lines)
+        return b"".join(ctypes.string_at(line, 64) for line in behind)
+
     def staging_is_blank(self):
         """Behind its ledger, in the cache and in memory."""
         behind = ctypes.string_at(self.code.model_behind(self.staging), ROOM)
@@ -150,9 +162,11 @@ def test_the_model_loses_data_when_a_hook_is_left_out(way, hook):
     assert ml_kem(Machine(way, **{hook: 0})) == [False] * 3
 
 
-@pytest.mark.parametrize("way", WAYS)
-def test_the_model_loses_data_when_the_engine_writes_to_part_of_a_line(way):
-    assert not all(ml_kem(Machine(way, pages=CONTIGUOUS, stated_line=1)))
+@pytest.mark.parametrize("line", [1, 64])
+def test_the_model_loses_data_when_the_engine_writes_to_part_of_a_line(line):
+    machine, digest = Machine(pages=CONTIGUOUS, stated_line=line), hashlib.shake_256().digest(5000)
+    assert machine.gives([digest], "lpqc_hash_digest", "lpqc_shake256", b"") == (line == 64)
+    assert all(ml_kem(machine)) == (line == 64)
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -166,6 +180,84 @@ def test_12_kib_of_staging_serve_the_largest_signature(way):
     assert machine.gives([signature], "lpqc_sig_sign", "lpqc_ml_dsa_87", message, sk, None)
     assert machine.gives([], "lpqc_sig_verify", "lpqc_ml_dsa_87", signature, message, pk, None)
     assert machine.staging_is_blank()
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_no_secret_of_the_workspace_stays_in_the_memory_behind_the_cache(way):
+    machine, seed, m = Machine(way, pages=CONTIGUOUS), os.urandom(64), os.urandom(32)
+    ek, dk = ML_KEM_768.key_derive(seed)
+    secret, ciphertext = ML_KEM_768._encaps_internal(ek, m)
+    machine.context.random = lambda length: seed if length == len(seed) else m
+    steps = [
+        ([ek, dk], "lpqc_kem_keygen"),
+        ([ciphertext, secret], "lpqc_kem_encaps", ek),
+        ([secret], "lpqc_kem_decaps_from_seed", ciphertext, seed),
+    ]
+    for expected, function, *given in steps:
+        assert machine.gives(expected, function, "lpqc_ml_kem_768", *given), function
+        behind = machine.workspace_behind_the_cache()
+        assert not any(one in behind for one in (seed[:32], m, dk[:32], secret)), function
+
+
+def test_a_short_secret_is_not_cleaned_into_memory():
+    machine, secret = Machine(pages=CONTIGUOUS), os.urandom(512)
+    given, out = machine.buffer(secret, 0), machine.buffer(64, 0)
+    assert machine.call("lpqc_hash_digest", "lpqc_sha3_512", out, given) == 0
+    assert out == hashlib.sha3_512(secret).digest()
+    for one in given, out:
+        behind = machine.code.model_behind(ctypes.byref(ctypes.c_char.from_buffer(one)))
+        assert ctypes.string_at(behind, 32) != one[:32]
+
+
+def test_the_next_call_wipes_the_copies_of_one_that_never_ended():
+    machine, left = Machine(), set()
+    machine.context.wait = lambda: left.add(machine.staging.raw) or 0
+    assert ml_kem(machine) == [True] * 3
+    machine.staging.raw = max(left, key=lambda seen: len(seen.rstrip(b"\0")))
+    machine.code.model_clean(machine.staging, ctypes.c_size_t(ROOM))
+    assert any(machine.staging[2048:])
+    digest = hashlib.sha3_256(b"a").digest()
+    assert machine.gives([digest], "lpqc_hash_digest", "lpqc_sha3_256", b"a")
+    assert machine.staging_is_blank()
+
+
+@pytest.mark.parametrize("claims_two_shares", [False, True], ids=["fast", "protected"])
+def test_a_masked_key_is_refused_on_the_engine_and_works_in_software(claims_two_shares):
+    """The refusal comes before any instruction, so the fast engine can stand in for the other."""
+    machine, seed = Machine(pages=CONTIGUOUS), Random(0).randbytes(64)
+    ek, dk = ML_KEM_768.key_derive(seed)
+    secret, ciphertext = ML_KEM_768._encaps_internal(ek, bytes(range(32)))
+    scheme = ctypes.c_char.in_dll(machine.code, "lpqc_masked_ml_kem_768")
+    stored = (ctypes.c_uint8 * machine.code.lpqc_masked_kem_key_len(ctypes.byref(scheme), 1))()
+    key = ctypes.byref((ctypes.c_size_t * 3)(*map(ctypes.addressof, (scheme, stored)), len(stored)))
+    out, staged_bytes = bytearray(b"\1" * 32), set()
+    machine.context.wait = lambda: staged_bytes.update(machine.staging.raw) or 0
+
+    def use(backend):
+        machine.context._config.backend = backend
+        assert machine.call("lpqc_init", ctypes.byref(machine.context._config)) == 0
+
+    assert machine.call("lpqc_active_backend") == BACKEND_ENGINE
+    use(API.LPQC_BACKEND_SOFTWARE)
+    assert machine.call("lpqc_masked_kem_import", key, 1, dk) == 0
+    before = bytes(stored)
+
+    use(BACKEND_ENGINE)
+    engine = machine.context._memory.contents.backend_.engine_
+    engine.capability_ |= pack(Register.CAPABILITY, masked=int(claims_two_shares))
+    for function, *arguments in [
+        ("decaps", key, out, ciphertext),
+        ("keygen", key, 1, bytearray(len(ek))),
+        ("encaps", "lpqc_masked_ml_kem_768", 1, bytearray(len(ciphertext)), out, ek),
+        ("import", key, 1, dk),
+    ]:
+        assert machine.call(f"lpqc_masked_kem_{function}", *arguments) == API.LPQC_ERR_EXPOSED
+        assert (bytes(stored), out) == (before, b"\1" * 32), function
+        # The other two first check the unmasked key that they are given.
+        assert staged_bytes <= {0} or function in ("encaps", "import")
+
+    use(API.LPQC_BACKEND_SOFTWARE)
+    assert (machine.call("lpqc_masked_kem_decaps", key, out, ciphertext), out) == (0, secret)
 
 
 @pytest.mark.parametrize("length", [0, 1, 1599, 1600, 1601, 3200, 9001])
@@ -226,6 +318,22 @@ def test_a_loaded_program_keeps_what_it_does_not_write(start, length, status):
 @pytest.mark.parametrize("case", [*ring_cases.CASES, ring_cases.sponge])
 def test_ring_operations_that_pass_bytes_to_each_other_match_their_model(case):
     ring_script.check(StagedBuild(), case(ring_script.RINGS["ml_kem"]))
+
+
+@pytest.mark.parametrize(
+    ("hooks", "complaint"),
+    [
+        (["LPQC_UNCACHED(m,n)=(m)", "LPQC_FLUSH_DCACHE()="], "no RAM counts as protected"),
+        (["LPQC_DCACHE_LINE=32"], "or none"),
+        ([], "Define LPQC_FLUSH_DCACHE"),
+    ],
+)
+def test_hooks_that_do_not_go_together_do_not_compile(hooks, complaint):
+    hooks = [*hooks, "LPQC_BUS_ADDRESS(m,n,a)=0", "LPQC_STAGING(b)=0", "LPQC_STAGING_LEN=0"]
+    flags = [*programs.INCLUDE_FLAGS, "--specs=picolibc.specs", *(f"-D{one}" for one in hooks)]
+    flags += ["-mcpu=cortex-a9", "-fsyntax-only", paths.LIBRARY / "engine" / "port.h"]
+    with pytest.raises(LitePQCError, match=complaint):
+        toolchain.run([toolchain.ARM_GCC, *flags], "Compiling")
 
 
 def test_the_guides_port_header_builds_the_driver_for_a_cortex_a9_and_a_cortex_m7(tmp_path):
