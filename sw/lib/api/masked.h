@@ -39,6 +39,12 @@ LPQC_MUST_CHECK lpqc_status lpqc_masked_begin(lpqc_context *ctx, const lpqc_mask
  * random bytes of the seeds. Returns whether the call goes on. */
 int lpqc_masked_draw(masker *m, word *input, uint32_t strings);
 
+/* Fails the call if a later draw starts as a share does. From a source that repeats itself, the
+ * shares would cancel, and leave the seed of zeros that everybody knows. `digest` is room. */
+#define REPEAT_DIGEST_LEN ((size_t)16)
+void lpqc_masked_refuse_repeat(lpqc_context *ctx, const uint8_t *share, const uint8_t *later,
+                               uint8_t *digest);
+
 /* Makes the seeds. Each mixes in a secret and a message, either of which may be null, so that a
  * weak source neither reveals y nor repeats it. The secret of share i is at secret + i * pitch. */
 void lpqc_masked_hedge(masker *m, const uint8_t *secret, size_t pitch, const uint8_t *mu,

@@ -4,6 +4,8 @@
 #include "api/masked.h"
 #include "math/masking/uncached.h"
 
+#define DIFFERENT FLAG(0)
+
 typedef struct {
     size_t frame_at, pool_words, words, scratch_len;
 } layout;
@@ -68,6 +70,18 @@ int lpqc_masked_draw(masker *m, word *input, uint32_t strings) {
     return !call_failed(m->ctx);
 }
 
+/* The back end compares the digests, so the CPU loads neither. */
+void lpqc_masked_refuse_repeat(lpqc_context *ctx, const uint8_t *share, const uint8_t *later,
+                               uint8_t *digest) {
+    sponge_absorb(ctx, SHAKE128 | SPONGE_START | SPONGE_FINISH, later, MASK_SEED_LEN, 0);
+    sponge_squeeze(ctx, digest, REPEAT_DIGEST_LEN);
+    sponge_absorb(ctx, SHAKE128 | SPONGE_START | SPONGE_FINISH, share, MASK_SEED_LEN, 0);
+    sponge_compare(ctx, digest, REPEAT_DIGEST_LEN, DIFFERENT);
+    if (!declassified(flag_raised(lpqc_call_sync(ctx), DIFFERENT))) {
+        call_fail(ctx, LPQC_ERR_RANDOM);
+    }
+}
+
 void lpqc_masked_hedge_share(lpqc_context *ctx, uint8_t *out, const uint8_t *random, uint32_t share,
                              const uint8_t *secret, const uint8_t *mu, size_t mu_len) {
     sponge_absorb(ctx, SHAKE256 | SPONGE_START, secret, secret != NULL ? MASK_SEED_LEN : 0, 0);
@@ -101,9 +115,12 @@ int lpqc_masked_take_input(masked_call *call, const uint8_t *seed, uint32_t stri
     if (!lpqc_masked_draw(m, call->input, seed == NULL ? strings : 0)) {
         return 0;
     }
+    if (seed == NULL && strings != 0) {
+        lpqc_masked_refuse_repeat(m->ctx, (uint8_t *)call->input, m->seeds[0], call->digest);
+    }
     lpqc_masked_hedge(m, seed, 0, NULL, 0);
     if (seed != NULL) {
         lpqc_masked_split(m, call->input, seed, strings);
     }
-    return 1;
+    return !call_failed(m->ctx);
 }

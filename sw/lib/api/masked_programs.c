@@ -19,7 +19,10 @@ typedef struct {
     word gap_before[CACHE_GAP_WORDS];
     uint8_t input[HALVES * LONGEST_INPUT]; /* two halves, whose XOR is the program's random input */
     mask_seed seeds[HALVES];
-    description message;
+    union {
+        description message;
+        uint8_t digest[REPEAT_DIGEST_LEN];
+    };
     word gap_after[CACHE_GAP_WORDS];
 } frame;
 
@@ -57,9 +60,23 @@ static void seed_masks(lpqc_context *ctx, frame *f, size_t input_len, const uint
     lpqc_mask_evict();
 }
 
-/* The CPU draws while the back end tests the checksums. */
-static void check_and_seed(lpqc_context *ctx, frame *f, size_t input_len, const stored_key *key) {
+static void draw_input(lpqc_context *ctx, frame *f, size_t len) {
+    seed_masks(ctx, f, len, NULL);
+    lpqc_masked_refuse_repeat(ctx, f->input, f->seeds[0], f->digest);
+}
+
+/* The CPU draws while the back end tests the checksums. The back end also reads the ends of the
+ * caller's buffers, so that one which it cannot reach fails the call while the key is still whole.
+ */
+static void check_and_seed(lpqc_context *ctx, frame *f, size_t input_len, const stored_key *key,
+                           const program_argument *buffer, const program_argument *end) {
     lpqc_masked_key_start_check(ctx, key);
+    for (; buffer != end; buffer++) {
+        if (buffer->len != 0) {
+            sponge_absorb(ctx, SHAKE128 | SPONGE_START, buffer->bytes, 1, 0);
+            sponge_absorb(ctx, 0, (const uint8_t *)buffer->bytes + buffer->len - 1, 1, 0);
+        }
+    }
     seed_masks(ctx, f, input_len, lpqc_masked_key_shares(key, 0));
     lpqc_masked_key_finish_check(ctx);
 }
@@ -145,8 +162,10 @@ lpqc_status lpqc_masked_program_keygen(lpqc_context *ctx, built_in_programs prog
     }
     if (seed != NULL) {
         take_seed(ctx, f, seed, seed_len);
+        seed_masks(ctx, f, 0, f->input);
+    } else {
+        draw_input(ctx, f, seed_len);
     }
-    seed_masks(ctx, f, seed != NULL ? 0 : seed_len, seed != NULL ? f->input : NULL);
     const program_argument arguments[] = {
         {f->input, HALVES * seed_len}, {key->bytes, len}, {pk, pk_len}};
     run(ctx, programs.first + KEYGEN_PROGRAM, arguments, 3);
@@ -166,7 +185,7 @@ lpqc_status lpqc_masked_program_encaps(lpqc_context *ctx, const lpqc_kem *kem, u
         return status;
     }
     lpqc_refuse_blank_public_key(ctx, pk, info->public_key_len);
-    seed_masks(ctx, f, MASK_SEED_LEN, NULL);
+    draw_input(ctx, f, MASK_SEED_LEN);
     const program_argument arguments[] = {{pk, info->public_key_len},
                                           {f->input, HALVES * MASK_SEED_LEN},
                                           {ct, info->ciphertext_len},
@@ -186,7 +205,7 @@ lpqc_status lpqc_masked_program_decaps(lpqc_context *ctx, const lpqc_kem *kem, s
     const program_argument arguments[] = {{key->bytes, lpqc_masked_stored_len(key)},
                                           {ct, info->ciphertext_len},
                                           {ss, info->shared_secret_len}};
-    check_and_seed(ctx, f, 0, key);
+    check_and_seed(ctx, f, 0, key, arguments + 1, arguments + 3);
     program_call call = {kem->programs.first + DECAPS_PROGRAM, arguments, 3, NULL};
     lpqc_masked_replace_shares(ctx, key, run_program, &call);
     return lpqc_call_deliver(ctx, ss, info->shared_secret_len, NULL, 0);
@@ -201,17 +220,18 @@ lpqc_status lpqc_masked_program_sign(lpqc_context *ctx, const lpqc_sig *sig, sto
     }
     ctx->attempts_ = 0;
     memset(f->input, 0, HALVES * MASK_SEED_LEN);
-    check_and_seed(ctx, f, job->exact && !job->options->deterministic ? MASK_SEED_LEN : 0, key);
-    /* Each half of rnd is hedged with a share of K, so not even a stuck source repeats y. */
-    for (uint32_t i = 0; !job->exact && i < HALVES; i++) {
-        lpqc_masked_hedge_share(ctx, f->input + i * MASK_SEED_LEN, f->seeds[i], i,
-                                lpqc_masked_key_shares(key, 0) + i * MASK_SEED_LEN, NULL, 0);
-    }
     program_argument arguments[8] = {{key->bytes, lpqc_masked_stored_len(key)},
                                      {f->input, HALVES * MASK_SEED_LEN},
                                      {job->signature, sig->info.signature_len}};
     const program_argument *const end =
         describe(arguments + 3, &f->message, job->in, job->in_len, job->options);
+    const size_t rnd_len = job->exact && !job->options->deterministic ? MASK_SEED_LEN : 0;
+    check_and_seed(ctx, f, rnd_len, key, arguments + 2, end);
+    /* Each half of rnd is hedged with a share of K, so not even a stuck source repeats y. */
+    for (uint32_t i = 0; !job->exact && i < HALVES; i++) {
+        lpqc_masked_hedge_share(ctx, f->input + i * MASK_SEED_LEN, f->seeds[i], i,
+                                lpqc_masked_key_shares(key, 0) + i * MASK_SEED_LEN, NULL, 0);
+    }
     program_call call = {sig->programs.first + SIGN_PROGRAM, arguments, (uint32_t)(end - arguments),
                          &ctx->attempts_};
     lpqc_masked_replace_shares(ctx, key, run_program, &call);

@@ -187,6 +187,31 @@ def test_a_refused_call_leaves_the_key_alone():
     assert key.stored == bytes(key.length)
 
 
+@pytest.mark.parametrize("where", [in_software, protected])
+def test_a_source_that_repeats_itself_gives_no_key_and_no_secret(where):
+    """Its shares would cancel."""
+    repeated = entropy(0)[:32]
+    kem, sig = where(KEM), where(ML_DSA)
+    assert refusal(kem.keygen, 6 * repeated) == refusal(sig.keygen, 4 * repeated) == Status.RANDOM
+    assert refusal(kem.encaps, key_pair(KEM)[0], 4 * repeated) == Status.RANDOM
+    assert not any(kem.stored + sig.stored)
+
+
+@pytest.mark.parametrize(("name", "length"), [(KEM, 768), (ML_DSA, 999)])
+def test_an_input_that_the_engine_cannot_reach_leaves_the_key_whole(name, length):
+    key = protected(name)
+    port, stored = key.context._context._port, key.stored
+    reachable = c.cast(c.cast(port.address, c.c_void_p).value, type(port.address))
+
+    def address(user, memory, size):
+        is_input = c.string_at(memory, 1) == b"?" and size in (1, length)
+        return 0x100 if is_input else reachable(user, memory, size)
+
+    port.address = type(port.address)(address)
+    assert refusal(key.decaps if name == KEM else key.sign, b"?" * length) == Status.ENGINE
+    assert key.stored == stored
+
+
 def test_a_program_that_refuses_the_key_leaves_its_checksums_right():
     secret_key = patched(key_pair(KEM)[1], -64, bytes(32))
     key = protected(KEM, stored=benchmark(KEM, {"order": 1}).stored_key(secret_key, bytes(64)))
