@@ -118,6 +118,7 @@ static const uint8_t *lend(const area *a, const uint8_t *bytes, size_t len, int 
             return NULL;
         }
         /* An output too, since a program need not write all of it. */
+        /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): no length of 0 gets here. */
         place = memcpy(a->room + l->used, bytes, len);
         l->used += whole_lines(len);
     }
