@@ -11,7 +11,7 @@ from functools import partial
 
 from generated import ROOT, emit
 from marked_block import replace_block
-from performance import axi, cycles, engines, footprint, lanes, ml_kem_call, papers, reports
+from performance import axi, cycles, engines, footprint, lanes, masked, ml_kem_call, papers, reports
 
 from litepqc._base.errors import LitePQCError
 
@@ -28,6 +28,8 @@ PARTS: dict[str, Callable[[], dict[str, list[str]]]] = {
     "engines": lambda: {"engines": engines.publish()},
     "tls": lambda: {"tls": reports.tls(), "bos-3": papers.tls()},
     "cycles": cycles.blocks,
+    "masked": masked.in_hardware,
+    "masked-firmware": masked.in_firmware,
     "footprint": lambda: {"footprint": footprint.publish()},
     **{name: partial(lambda own: {own: PAPER_TABLES[own]()}, name) for name in PAPER_TABLES},
     "axi": lambda: {"axi": axi.publish()},

@@ -18,6 +18,13 @@ ANSWERS = {
 }
 
 
+def one_set(vector_set, name):
+    """Another for each file. Masked, or in simulated software, a case takes seconds."""
+    kept = SETS[::-1][list(FILES).index(name)]
+    groups = [group for group in vector_set["testGroups"] if group["parameterSet"] == kept]
+    return vector_set | {"testGroups": groups}
+
+
 def check(vector_set, device, order=0):
     acvp_answers.check(vector_set, device, lambda group: ANSWERS[group.get("function")], order)
 
@@ -29,10 +36,8 @@ def test_ml_kem_gives_nists_acvp_answers(vectors, device, runs_all, name):
     assert acvp_answers.count(vector_set) == FILES[name]
     if not runs_all:
         vector_set = acvp_answers.sample(vector_set)
-        if device.target.name == "soc-sw":  # It takes seconds for a case: one set from each file.
-            kept = SETS[::-1][list(FILES).index(name)]
-            groups = vector_set["testGroups"]
-            vector_set["testGroups"] = [group for group in groups if group["parameterSet"] == kept]
+        if device.target.name == "soc-sw":
+            vector_set = one_set(vector_set, name)
     check(vector_set, device)
 
 
@@ -40,7 +45,11 @@ def test_ml_kem_gives_nists_acvp_answers(vectors, device, runs_all, name):
 @masked_targets
 def test_masked_ml_kem_gives_them_too(vectors, device, runs_all_masked, name):
     vector_set = acvp.load(vectors(f"acvp/ML-KEM-{name}.internalProjection.json.gz"))
-    check(vector_set if runs_all_masked else acvp_answers.sample(vector_set), device, order=1)
+    if not runs_all_masked:
+        vector_set = acvp_answers.sample(vector_set)
+        if device.target.name == "soc":
+            vector_set = one_set(vector_set, name)
+    check(vector_set, device, order=1)
 
 
 @pytest.mark.parametrize("event", ["strcmp", "unluckysample"])

@@ -21,7 +21,6 @@ _HEADLINE = {
     Key("ML-KEM-768", "decaps", "soc"): "ML-KEM-768, decapsulation",
     Key("ML-DSA-65", "sign", "soc"): "ML-DSA-65, signing",
     Key("ML-DSA-65", "verify", "soc"): "ML-DSA-65, verification",
-    Key("ML-DSA-65", "sign", "soc", order=1): "ML-DSA-65, masked signing",
     Key("GAKE-KEM", "member", "soc"): f"Group key exchange, one member of {groups.DEFAULT_MEMBERS}",
 }
 
@@ -58,11 +57,14 @@ def on_one_target(rows: Sequence[Row]) -> list[str]:
         "code_bytes": "Code bytes",
     }
     shown = [name for name in columns if any(name in row for row in rows)]
+    named = {"operation": "Operation", **({"engine": "Engine"} if "engine" in rows[0] else {})}
     lines = [
-        [Key.of(row).title, row["operation"], *(f"{row[n]:,}" if n in row else "" for n in shown)]
+        [Key.of(row).title, *map(row.__getitem__, named)]
+        + [f"{row[name]:,}" if name in row else "" for name in shown]
         for row in rows
     ]
-    return table(["Algorithm", "Operation", *(columns[name] for name in shown)], lines, left=2)
+    header = ["Algorithm", *named.values(), *(columns[name] for name in shown)]
+    return table(header, lines, left=1 + len(named))
 
 
 def results(rows: Sequence[Row]) -> dict[str, list[str]]:
@@ -72,8 +74,6 @@ def results(rows: Sequence[Row]) -> dict[str, list[str]]:
         entry = entries[row["algorithm"]]
         if row["target"] == "m4":
             return entry["tier"], "m4"
-        if "order" in row:
-            return entry["tier"], "masked"
         return entry["tier"], "group" if entry["kind"] == "group" else "soc"
 
     return {

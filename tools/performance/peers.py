@@ -1,7 +1,8 @@
 """Our cycles beside those of other implementations."""
 
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import starmap
 from pathlib import Path
 
 from marked_block import table
@@ -11,6 +12,8 @@ from litepqc._measure.bench import Row
 from performance.rows import Key
 
 PEERS = tomllib.loads(Path(__file__).with_name("peers.toml").read_text())["peer"]
+Compared = tuple[str, Sequence[Key], Sequence[float]]
+"""A peer's name, our rows, and its figures for them."""
 
 
 def _thousands(figures: Sequence[float]) -> str:
@@ -22,26 +25,35 @@ def _ratio(ours: float, theirs: float) -> str:
     return f"**{text}**" if ours > theirs else text
 
 
-def _lines(cycles: Mapping[Key, int], target: str) -> Iterator[list[str]]:
-    for peer in (peer for peer in PEERS if peer["beside"] == target):
-        compared = [
-            ([Key(name, operation, target) for operation in _catalog.find(name).operations], theirs)
-            for name, theirs in peer.get("cycles", {}).items()
-        ]
-        compared += [
-            ([Key(name, "sign", target, order=1)], [theirs])
-            for name, theirs in peer.get("masked", {}).items()
-        ]
-        for keys, theirs in compared:
-            ours = [cycles[key] / 1000 for key in keys]
-            ratios = " / ".join(map(_ratio, ours, theirs))
-            yield [keys[0].title, peer["name"], _thousands(theirs), _thousands(ours), ratios]
+def _table(rows: Sequence[Row], compared: Iterable[Compared]) -> list[str]:
+    cycles = {Key.of(row): row["cycles"] for row in rows}
+
+    def line(peer: str, keys: Sequence[Key], theirs: Sequence[float]) -> list[str]:
+        ours = [cycles[key] / 1000 for key in keys]
+        ratios = " / ".join(map(_ratio, ours, theirs))
+        return [keys[0].title, peer, _thousands(theirs), _thousands(ours), ratios]
+
+    header = ["Algorithm", "Peer", "Theirs", "Ours", "Ours as a share of theirs"]
+    return table(header, starmap(line, compared), left=2)
 
 
 def beside(rows: Sequence[Row], target: str) -> list[str]:
-    cycles = {Key.of(row): row["cycles"] for row in rows}
-    header = ["Algorithm", "Peer", "Theirs", "Ours", "Ours as a share of theirs"]
-    return table(header, _lines(cycles, target), left=2)
+    compared = (
+        (peer["name"], [Key(name, each, target) for each in _catalog.find(name).operations], theirs)
+        for peer in PEERS
+        if peer["beside"] == target
+        for name, theirs in peer.get("cycles", {}).items()
+    )
+    return _table(rows, compared)
+
+
+def beside_masked(rows: Sequence[Row]) -> list[str]:
+    compared = (
+        (peer["name"], [Key(name, "sign", "soc", order=1)], [theirs])
+        for peer in PEERS
+        for name, theirs in peer.get("masked", {}).items()
+    )
+    return _table(rows, compared)
 
 
 def sources() -> list[str]:

@@ -1,6 +1,7 @@
 """Which rows the performance pages have, and how many runs each gets."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations, islice
 from statistics import mean
 from typing import Any, NamedTuple
@@ -18,8 +19,7 @@ BUDGETS = {"soc-sw": 2_000_000, "soc": 500_000, "m4": 10_000_000}
 LEAST_SIGNING_RUNS = 3
 ATTEMPTS_TOLERANCE = 0.02
 
-_MASKED_AT_EACH_ORDER = ("qTESLA-I-pot", "ML-DSA-44")
-_HIGHER_ORDERS = (2, 3)
+_MASKED_RUNS = {"keygen": 1, "encaps": 3, "decaps": 3}
 _TRADED_OFF = ("ML-KEM-768", "NewHope1024-CCA", "NewHope-Compact1024", "ML-DSA-65")
 _TRADE_OFFS = ("small", "seed")
 
@@ -49,9 +49,7 @@ def _settings(algorithm: Algorithm) -> Iterator[tuple[Sequence[str], Options]]:
     if algorithm.name in _TRADED_OFF:
         yield from ((("m4",), {"variant": variant}) for variant in _TRADE_OFFS)
     if algorithm.name in MASKED:
-        yield ("soc", "m4"), {"order": 1}
-    if algorithm.name in _MASKED_AT_EACH_ORDER:
-        yield from ((("soc",), {"order": order}) for order in _HIGHER_ORDERS)
+        yield ("m4",), {"order": 1}
 
 
 def representative(cases: Sequence[Case], expected: float) -> tuple[Case, ...]:
@@ -88,13 +86,19 @@ def _job(scheme: Benchmark, operation: str, target: str, options: Options) -> Jo
     return job(cases, BUDGETS[target])
 
 
+def masked_job(key: Key) -> Job:
+    options = {"order": key.order}
+    job = _job(benchmark(key.algorithm, options), key.operation, key.target, options)
+    return replace(job, cases=job.cases[: _MASKED_RUNS.get(key.operation)])
+
+
 def jobs() -> Iterator[Job]:
     # The Gaussian samplers have a table of their own in `bench --paper`, and are slow to simulate.
     for algorithm in (item for item in ALGORITHMS if item.kind != "sampler"):
         for targets, options in _settings(algorithm):
             scheme, order = benchmark(algorithm.name, options), options.get("order")
-            # Masked key generation takes minutes to simulate, so only the cheapest is measured.
-            cheapest = (algorithm.name, order) == (_MASKED_AT_EACH_ORDER[0], 1)
+            # Masked key generation takes minutes to emulate, so only the cheapest is measured.
+            cheapest = algorithm.name == "qTESLA-I-pot"
             for operation in scheme.operations:
                 if operation != "keygen" or not order or cheapest:
                     slow = operation in algorithm.entry.get("slow", ())
