@@ -27,8 +27,10 @@ module prove_units
         a_wipe_stops_every_unit : assert (dut.u_core.wiping && working == 0);
       end else begin
         busy_rises_only_with_a_start : assert ((dut.u_core.busy & ~was_busy_q & ~started_q) == 0);
-        // The squeezer's job is for its listener to cancel, at any time.
-        a_start_is_taken : assert ((started_q & ~dut.u_core.busy & ~units_t'{squeezer: 1'b1, default: '0}) == 0);
+        // The squeezer's job is for its listener to cancel, at any time. The masked units are absent.
+        a_start_is_taken :
+        assert ((started_q & ~dut.u_core.busy &
+                 ~units_t'{squeezer: 1'b1, gadgets: 1'b1, masked_sponge: 1'b1, default: '0}) == 0);
       end
       nothing_runs_beside_a_wipe : assert (!dut.u_core.wiping || working == 0);
 
