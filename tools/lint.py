@@ -143,7 +143,7 @@ def tidy_cpp(scratch: Path) -> Iterator[Command]:
             continue
         (prefix,) = re.findall(r'#include "(V[a-z]+)\.h"', path.read_text())
         if path == tracer.HARNESS:
-            model = tracer.verilated(engine=False)
+            model = tracer.verilated(engine=None)
         else:
             model, design = scratch / path.stem, soc if "pin_clk" in path.read_text() else engine
             toolchain.run(["verilator", *design, "--prefix", prefix, "--Mdir", model], "Verilating")

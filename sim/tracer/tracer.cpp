@@ -1,4 +1,4 @@
-// The SoC inside the caller's process, with simulated power traces. _tracer.py is its user.
+// The SoC inside the caller's process, with simulated power traces. tracer.py is its user.
 //
 // LiteX's scratch register is the trigger. Firmware raises it by writing the address of a mailbox,
 // and lowers it by writing 0. Every trace starts from one saved state, with new bytes in the
@@ -11,7 +11,6 @@
 #include "Vsoc___024root.h"
 #include "generated/mem.h"
 #include "verilated.h"
-#include "verilated_syms.h"
 
 // NOLINTBEGIN(misc-non-private-member-variables-in-classes): records that only this file sees.
 namespace {
@@ -61,6 +60,7 @@ struct Memory {
 struct Channel {
     std::vector<Register<uint64_t>> wide;
     std::vector<Register<uint32_t>> narrow;
+    std::vector<Register<uint8_t>> small;
     std::vector<Memory> memories;
 
     Sample sample() {
@@ -69,6 +69,9 @@ struct Channel {
             part.add_to(sum);
         }
         for (auto &part : narrow) {
+            part.add_to(sum);
+        }
+        for (auto &part : small) {
             part.add_to(sum);
         }
         for (auto &part : memories) {
@@ -97,11 +100,6 @@ struct Tracer {
     uint32_t mailbox() const {
         const uint32_t trigger = soc.rootp->soc__DOT__simulatedsoc_scratch_storage;
         return trigger >= MAIN_RAM_BASE && trigger < MAIN_RAM_BASE + MAIN_RAM_SIZE ? trigger : 0;
-    }
-
-    const VerilatedVar *find(const char *scope, const char *name) const {
-        const VerilatedScope *const found = context.scopeFind(scope);
-        return found != nullptr ? found->varFind(name) : nullptr;
     }
 
     Channel &channel(size_t index) {
@@ -137,33 +135,26 @@ void *tracer_ram(Tracer *tracer) {
     return &tracer->soc.rootp->soc__DOT__main_ram[0];
 }
 
-// Adds a signal of more than 16 bits to a channel, or with `address` a memory. Returns 0 if there
-// is no such signal.
-int tracer_watch(Tracer *tracer, size_t index, const char *scope, const char *name,
-                 const char *address) {
-    const VerilatedVar *const signal = tracer->find(scope, name);
-    if (signal == nullptr || signal->entSize() % 4 != 0) {
-        return 0;
-    }
+// Adds a signal to a channel. With an `address` of 9 to 16 bits it is a memory, whose rows have
+// this size. Both are given by their offsets in the model's root.
+void tracer_watch(Tracer *tracer, size_t index, size_t offset, size_t size, size_t address) {
+    const auto *const root = reinterpret_cast<const uint8_t *>(tracer->soc.rootp);
+    const uint8_t *bytes = root + offset;
     Channel &channel = tracer->channel(index);
-    const auto *bytes = static_cast<const uint8_t *>(signal->datap());
-    if (address != nullptr) {
-        const VerilatedVar *const port = tracer->find(scope, address);
-        if (port == nullptr || port->entSize() != sizeof(SData)) {
-            return 0;
-        }
-        channel.memories.push_back({bytes, static_cast<const SData *>(port->datap()),
-                                    std::vector<uint32_t>(signal->entSize() / 4)});
-        return 1;
+    if (address != 0) {
+        channel.memories.push_back({bytes, reinterpret_cast<const SData *>(root + address),
+                                    std::vector<uint32_t>(size / 4)});
+        return;
     }
-    size_t left = signal->totalSize();
-    for (; left >= 8; left -= 8, bytes += 8) {
+    for (; size >= 8; size -= 8, bytes += 8) {
         channel.wide.push_back({bytes, 0});
     }
-    if (left != 0) {
+    for (; size >= 4; size -= 4, bytes += 4) {
         channel.narrow.push_back({bytes, 0});
     }
-    return 1;
+    for (; size != 0; size--, bytes++) {
+        channel.small.push_back({bytes, 0});
+    }
 }
 
 // Runs until the trigger next rises, and saves the state. Returns the mailbox's offset in RAM, or
@@ -190,8 +181,9 @@ void tracer_rewind(Tracer *tracer) {
     std::memcpy(static_cast<void *>(tracer->soc.rootp), tracer->saved.data(), tracer->saved.size());
 }
 
-// Runs until the trigger falls, and returns the cycles, or 0 if they are more than `most`. A cycle
-// gives a weight and a distance for each channel, and the CPU's address if `addresses` is not null.
+// Runs until the trigger falls, and returns the cycles, or 0 if it stops after `most` of them. A
+// cycle gives a weight and a distance for each channel, and the CPU's address if `addresses` is not
+// null.
 uint32_t tracer_record(Tracer *tracer, int16_t *samples, uint32_t *addresses, uint32_t most) {
     for (Channel &channel : tracer->channels) {
         (void)channel.sample();

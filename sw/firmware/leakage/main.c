@@ -68,22 +68,40 @@ uint32_t attempt(masked_call *call) {
     return (uint32_t)call->scheme->attempt(call, (uint8_t *)mailbox.output);
 }
 
+static void repeat_call(lpqc_context *ctx, whole_call *run) {
+    mailbox.seeds_at = place(mailbox.random);
+    for (;;) {
+        raise_trigger();
+        mailbox.status = run(ctx);
+        lower_trigger();
+    }
+}
+
 int main(void) {
     static lpqc_context ctx;
     raise_trigger();
     lower_trigger();
     if (lpqc_init(&ctx, &(lpqc_config){.workspace = mailbox.workspace,
-                                       .workspace_len = sizeof mailbox.workspace}) != LPQC_OK) {
+                                       .workspace_len = sizeof mailbox.workspace,
+                                       .random = host_random}) != LPQC_OK) {
         return 1;
     }
     uncached = lpqc_mask_uncached(&mailbox, sizeof mailbox);
     mailbox.x_at = place(mailbox.x);
     mailbox.y_at = place(mailbox.y);
+    mailbox.streams_at = place(mailbox.streams);
+    for (uint32_t i = 0; i < mailbox.shares; i++) {
+        mailbox.streams[i].rate_ = sponge_rate_bytes(SHAKE128);
+    }
+    if (whole_call_named(mailbox.name) != NULL) {
+        repeat_call(&ctx, whole_call_named(mailbox.name));
+    }
     masked_call *call = NULL;
-    target_function *const run =
-        (strcmp(mailbox.name, "qtesla") == 0   ? begin_qtesla
-         : strcmp(mailbox.name, "ml_dsa") == 0 ? begin_ml_dsa
-                                               : begin_gadget)(&ctx, &call);
+    target_begin *const begin = strcmp(mailbox.name, "qtesla") == 0      ? begin_qtesla
+                                : strcmp(mailbox.name, "ml_dsa") == 0    ? begin_ml_dsa
+                                : strcmp(mailbox.name, "real_size") == 0 ? begin_real_size
+                                                                         : begin_gadget;
+    target_function *const run = begin(&ctx, &call);
     if (run == NULL) {
         return 1;
     }
@@ -92,15 +110,12 @@ int main(void) {
         switch_masks_off(m);
     }
     mailbox.seeds_at = place(m->seeds);
-    mailbox.streams_at = place(mailbox.streams);
-    mailbox.pool_at = run != attempt ? place(m->pool) : 0;
-    for (uint32_t i = 0; i < m->shares; i++) {
-        mailbox.streams[i].rate_ = sponge_rate_bytes(SHAKE128);
-    }
+    const int is_gadget = begin == begin_gadget;
+    mailbox.pool_at = is_gadget ? place(m->pool) : 0;
     (void)lpqc_call_sync(&ctx);
     for (;;) {
         /* A gadget finds the host's masks in the pool. An attempt draws its own. */
-        m->next = run != attempt ? m->pool : m->pool_end;
+        m->next = is_gadget ? m->pool : m->pool_end;
         m->masks = 0;
         raise_trigger();
         mailbox.result = run(call);

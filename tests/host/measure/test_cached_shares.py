@@ -18,7 +18,7 @@ from support.library_api import Status
 from support.masked_api import entropy
 
 CACHE, REGISTERS = "VexRiscv.dataCache_1._zz_ways_0_data_port0", "VexRiscv.decode_to_execute_RS1"
-WATCHED = [p for title in (CACHE, REGISTERS) for p in probes.probes(True) if p.title == title]
+WATCHED = [p for title in (CACHE, REGISTERS) for p in probes.probes("fast") if p.title == title]
 POLYS_LEN = 8 * (8 + 2 * (8 + 736))  # The last records of a masked ML-DSA-44 key.
 
 
@@ -44,7 +44,7 @@ def test_no_secret_mask_or_seed_of_an_experiment_is_read_from_the_cache(name):
 
 def traced(image, inputs, expected):
     """The samples of a whole call, and what it left in the mailbox."""
-    tracer = Tracer(image.read_bytes(), engine=True, detail=True, only=WATCHED)
+    tracer = Tracer(image.read_bytes(), engine="fast", detail=True, only=WATCHED)
     tracer.advance()
     tracer.mailbox[8 : 8 + len(inputs)] = list(inputs)
     tracer.advance()

@@ -1,19 +1,26 @@
 """`litepqc leakage`: a short campaign, its controls, and its statistics."""
 
 import json
+import re
+from copy import copy
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from dilithium_py.ml_dsa import ML_DSA_44
+from kyber_py.ml_kem import ML_KEM_768
+from scalib.metrics import Ttest
 
 from litepqc import LitePQCError
 from litepqc._base import paths
 from litepqc._cli import main
-from litepqc._measure.leakage import campaign, controls, inputs, summary, ttest
+from litepqc._measure.leakage import calls, campaign, controls, inputs, summary, ttest
 from litepqc._measure.leakage.experiments import EXPERIMENTS
 from litepqc._measure.leakage.inputs import Batch
 from litepqc._measure.leakage.target import Target
 from support.marks import sampled
+from support.masked_calls import opened_dk, opened_sk
 
 # Code on the CPU, both conversions, and the transform. Their leaks have shown within these traces.
 QUICK = {"add": 200, "to-boolean": 160, "uniform": 60, "ntt": 200}
@@ -40,7 +47,7 @@ def test_no_signal_leaks(name):
 @pytest.mark.parametrize("name", sampled(SAMPLE, EXPERIMENTS))
 def test_each_experiment_leaks_only_without_masks(name):
     assert first_order(name, 100)["leaks"] == []
-    assert controls.masks_off(EXPERIMENTS[name], seed=0) is not None
+    assert controls.masks_off(EXPERIMENTS[name], seed=0)["masks_off_traces"] is not None
 
 
 @pytest.mark.slow
@@ -66,13 +73,48 @@ def test_every_unit_is_seen_to_leak_without_masks():
 @pytest.mark.parametrize("name", ["and", "refresh-poly-prime"])
 def test_every_trace_in_lockstep_is_the_verilated_models_own(name):
     target = Target(EXPERIMENTS[name], detail=True)
-    tracer, data = target._tracer, target._inputs(target.batch(0, 12))
-    together = np.concatenate([*tracer.record_together(data, target.cycles, slice(0, 0))], 1)
-    assert len({trace.tobytes() for trace in together}) == 12
+    tracer, data = target._tracer, target._inputs(target.batch(0, 300))
+    together = target.record(target.batch(0, 300))
+    assert len({trace.tobytes() for trace in together}) == 300
     alone = np.empty_like(together[0].repeat(2, axis=0))
     for index, trace in enumerate(together):
         assert tracer.record({at: rows[index] for at, rows in data.items()}, alone) == len(trace)
         assert np.array_equal(alone[: len(trace)], trace)
+
+
+def test_the_tracers_sums_give_scalibs_t():
+    """Both batches end within a block of traces. Without masks, t has a wide range."""
+    target = Target(EXPERIMENTS["refresh-poly-prime"], masks_off=True)
+    ours, theirs = ttest.FirstOrder(), Ttest(d=1)
+    for first, count in (0, 300), (300, 42):
+        batch = target.batch(first, count)
+        ours.add(target.windows(batch), batch.classes)
+        traces = target.record(target.batch(first, count)).reshape(count, -1)
+        theirs.fit_u(np.ascontiguousarray(traces), batch.classes)
+    t = ours.statistic().t.ravel()
+    assert abs(t).max() > 20
+    assert np.allclose(t, ttest.finite(theirs.get_ttest()[0]), rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.parametrize("accepted", [True, False])
+def test_dilithium_py_agrees_on_the_verdict_of_each_key_that_signs(accepted):
+    batch = Batch(np.random.default_rng(0), 4, 256, 2, masks_off=False)
+    made, keys = calls.signing(batch, accepted), set()
+    for key, message, random in zip(made["x"], made["y"], made["seeds"], strict=True):
+        keys.add(sk := opened_sk(key.tobytes(), ML_DSA_44))
+        rnd, peer = (random[0] ^ random[1]).tobytes(), copy(ML_DSA_44)
+        peer._expand_mask_vector = masks = Mock(wraps=peer._expand_mask_vector)
+        peer._sign_internal(sk, bytes(2) + message.tobytes(), rnd)
+        assert (masks.call_count == 1) == accepted
+    assert len(keys) == 3
+
+
+@pytest.mark.parametrize("valid", [True, False])
+def test_kyber_py_gets_one_shared_secret_from_all_the_keys(valid):
+    made = calls.decapsulation(Batch(np.random.default_rng(0), 4, 256, 2, masks_off=False), valid)
+    keys = {opened_dk(key.tobytes(), 3) for key in made["x"]}
+    assert len(keys) == 3
+    assert len({ML_KEM_768.decaps(dk, made["y"][0].tobytes()) for dk in keys}) == 1
 
 
 def test_a_trace_that_takes_longer_is_an_error(monkeypatch):
@@ -104,7 +146,7 @@ def test_a_public_result_that_varies_is_an_error():
 def test_an_order_at_which_no_seed_would_do_is_refused():
     batch = Batch(np.random.default_rng(0), 2, 256, 5, masks_off=False)
     with pytest.raises(LitePQCError, match="try a lower one"):
-        batch.seeds(8380417, 90)
+        batch.seeds(8380417, range(90))
 
 
 def test_a_run_passes_its_controls_and_saves_its_traces_privately(tmp_path):
@@ -180,7 +222,14 @@ def test_the_threshold_grows_with_the_trace():
 
 
 @pytest.mark.parametrize(
-    "arguments", [("nand",), ("and", "--all"), ("--full", "--traces", 50), ("--traces", 1)]
+    "arguments",
+    [
+        ("nand",),
+        ("and", "--all"),
+        ("--full", "--traces", 50),
+        ("--traces", 1),
+        ("ml-kem-768-valid", "--order", 2),
+    ],
 )
 def test_wrong_usage_is_refused(tmp_path, arguments):
     assert leakage(tmp_path, *arguments).exit_code == 2
@@ -189,11 +238,13 @@ def test_wrong_usage_is_refused(tmp_path, arguments):
 
 def test_the_page_has_the_committed_results_and_they_meet_the_goals():
     page = paths.ROOT / "docs" / "design" / "leakage.md"
-    found = json.loads(page.with_suffix(".json").read_text())
-    entries = found["experiments"]
-    assert all(passed for passed, _ in controls.verdicts(found["controls"]))
-    assert entries.keys() == EXPERIMENTS.keys()
-    for name, entry in entries.items():
-        goal = EXPERIMENTS[name].goal
-        assert entry["traces"] >= goal >= 100 * entry["masks_off_traces"] and not entry["leaks"]
+    campaigns = json.loads(page.with_suffix(".json").read_text())
+    assert all(passed for passed, _ in controls.verdicts(campaigns["reduced"]["controls"]))
+    for name, experiment in EXPERIMENTS.items():
+        entry = campaigns.get(experiment.campaign, {}).get("experiments", {}).get(name)
+        if entry is None:
+            assert re.search(rf"No result yet:[^.]*`{name}`", page.read_text())
+            continue
+        assert entry["traces"] >= experiment.goal >= 100 * entry["masks_off_traces"]
+        assert not entry["leaks"]
         assert " | ".join(summary.row(f"`{name}`", entry)) in page.read_text()

@@ -33,7 +33,7 @@ _NOTE = "Simulated leakage of the SoC's registers and buses, not a measurement o
     metavar="N",
     help=f"For each experiment.  [default: {_FIRST_TRACES}]",
 )
-@click.option("--full", is_flag=True, help="100,000 traces of a gadget, 10,000 of an attempt.")
+@click.option("--full", is_flag=True, help="As many traces as --list gives for each.")
 @click.option("--controls", is_flag=True, help="Also run the tests that must fail, at order 1.")
 @click.option(
     "--order", type=click.IntRange(1, MOST_ORDER), default=1, metavar="N", help="N + 1 shares."
@@ -47,7 +47,7 @@ _NOTE = "Simulated leakage of the SoC's registers and buses, not a measurement o
     default=100,
     show_default=True,
     metavar="N",
-    help="Save N traces as NumPy files.",
+    help="Save N traces as NumPy files, but at most 10 at the real size.",
 )
 @click.option(
     "--out",
@@ -94,6 +94,10 @@ def leakage(
     from litepqc._measure.leakage import evaluation
 
     chosen = [EXPERIMENTS[n] for n in (EXPERIMENTS if everything else names or _FIRST_LOOK)]
+    if options["order"] != 1:
+        if names and (whole := [each.name for each in chosen if each.real_size]):
+            raise click.UsageError(f"{whole[0]} runs only at order 1")
+        chosen = [each for each in chosen if not each.real_size]
     folder = out / evaluation.variant(**options)
     goals = {each: each.goal if full else traces or _FIRST_TRACES for each in chosen}
     with writing(folder):

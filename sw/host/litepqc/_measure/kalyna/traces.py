@@ -36,7 +36,7 @@ def image() -> Path:
 
 def record(keys: Blocks, plaintexts: Blocks) -> Traces:
     """Every ciphertext is checked against the model."""
-    soc = tracer.Tracer(image().read_bytes(), engine=False)
+    soc = tracer.Tracer(image().read_bytes(), engine=None)
     fixed = np.concatenate([plaintexts[0], keys.ravel(), kalyna_model.BOXES.ravel()])
     soc.advance()
     soc.mailbox[: len(fixed)] = fixed

@@ -12,11 +12,13 @@ import numpy as np
 from litepqc._base import files
 from litepqc._base.errors import LitePQCError
 from litepqc._measure.leakage.inputs import Batch
-from litepqc._measure.leakage.target import Target, Traces
+from litepqc._measure.leakage.lockstep.machine import Window
+from litepqc._measure.leakage.target import Target
 from litepqc._measure.leakage.tracer import MODELS
 from litepqc._measure.leakage.ttest import LEAST_TRACES, FirstOrder, Statistic
 
 VERSION = 1
+MOST_KEPT_AT_REAL_SIZE = 10
 _SAVE_SECONDS = 20
 _MOST_PLACES = 5
 
@@ -58,11 +60,11 @@ def _kept(folder: Path) -> int:
         return 0
 
 
-def _keeping(windows: Iterator[Traces], batch: Batch, count: int, folder: Path) -> Iterator[Traces]:
+def _keeping(windows: Iterator[Window], batch: Batch, count: int, folder: Path) -> Iterator[Window]:
     """The batch's first traces are saved once all of its windows have passed."""
     kept = []
     for window in windows:
-        kept.append(window[:count].copy())
+        kept.append(window.first)
         yield window
     np.save(files.private(folder / "traces.npy"), np.concatenate(kept, axis=1))
     np.save(files.private(folder / "classes.npy"), batch.classes[:count])
@@ -77,6 +79,7 @@ def run(
     between, and may stop the run by raising.
     """
     folder.mkdir(parents=True, exist_ok=True)
+    keep = min(keep, MOST_KEPT_AT_REAL_SIZE) if target.experiment.real_size else keep
     earlier = _load(folder, target)
     first = earlier.traces if earlier else 0
     advance(min(first, traces))
@@ -84,14 +87,14 @@ def run(
         for name in ("traces.npy", "classes.npy"):
             (folder / name).unlink(missing_ok=True)
 
-    def windows(batch: Batch) -> Iterator[Traces]:
-        for window in target.windows(batch):
+    def windows(batch: Batch, kept: int) -> Iterator[Window]:
+        for window in target.windows(batch, kept):
             advance(0)
             yield window
 
     if earlier and _kept(folder) < min(keep, traces):
         again = next(target.batches(0, min(keep, traces)))
-        deque(_keeping(windows(again), again, keep, folder), maxlen=0)
+        deque(_keeping(windows(again, keep), again, keep, folder), maxlen=0)
     if earlier and first >= traces:
         return earlier
     test, saved_at = FirstOrder(), time.monotonic()
@@ -102,10 +105,9 @@ def run(
         return statistic
 
     for batch in target.batches(first, max(traces, first + LEAST_TRACES)):
-        done, parts = first + test.traces, windows(batch)
-        test.add(
-            _keeping(parts, batch, keep, folder) if keep and not done else parts, batch.classes
-        )
+        kept = 0 if (done := first + test.traces) else keep
+        parts = windows(batch, kept)
+        test.add(_keeping(parts, batch, kept, folder) if kept else parts, batch.classes)
         if time.monotonic() - saved_at > _SAVE_SECONDS:
             checkpoint()
             saved_at = time.monotonic()

@@ -1,5 +1,6 @@
 """Tests that must find leakage. If one does not, the others' silence means nothing."""
 
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +16,38 @@ from litepqc._measure.leakage.tracer import MODELS
 from litepqc._measure.leakage.ttest import LEAST_TRACES, FirstOrder, finite, threshold
 
 CORRELATION_TRACES = 2000
+REAL_SIZE_TRACES = 100
 SECOND_ORDER_TRACES = OVERWRITING_TRACES = 1000
 
 
-def masks_off(experiment: Experiment, seed: int) -> int | None:
-    """The traces after which both models flag it unmasked; None if 1% of its goal do not."""
+def _masks_off_at_real_size(target: Target) -> dict[str, Any]:
+    """It goes through the cycles of one batch, until both models have flagged every channel."""
+    batch, shape = target.batch(0, REAL_SIZE_TRACES), (len(target.channels), len(MODELS))
+    limit, seen = threshold(target.cycles * prod(shape), batch.count), np.zeros(shape, bool)
+    for window in target.windows(batch):
+        (test := FirstOrder()).add([window], batch.classes)
+        seen |= abs(test.statistic().t).max(axis=0) > limit
+        if seen.all():
+            break
+    silent = [name for name, models in zip(target.channels, seen, strict=True) if not all(models)]
+    passed = seen.any(axis=0).all() and not (target.experiment.everywhere and silent)
+    return {"masks_off_traces": batch.count if passed else None, "masks_off_silent": silent}
+
+
+def masks_off(experiment: Experiment, seed: int) -> dict[str, Any]:
+    """For the summary: the traces after which both models flag the experiment unmasked.
+
+    They are None if 1% of its goal do not, or leave out a channel that must be flagged.
+    """
     target, test = Target(experiment, masks_off=True, seed=seed), FirstOrder()
+    if experiment.real_size:
+        return _masks_off_at_real_size(target)
     while test.traces < (most := experiment.goal // 100):
         for batch in target.batches(test.traces, min(most, test.traces + LEAST_TRACES)):
             test.add(target.windows(batch), batch.classes)
         if test.statistic().flagged.all():
-            return test.traces
-    return None
+            return {"masks_off_traces": test.traces}
+    return {"masks_off_traces": None}
 
 
 def _standardised(columns: NDArray[np.integer[Any]]) -> NDArray[Any]:

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Generator
 from concurrent.futures import as_completed
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ from litepqc._measure.leakage.experiments import Experiment
 from litepqc._measure.leakage.target import Target, code_digest
 from litepqc._measure.leakage.ttest import Statistic
 
+_MOST_AT_REAL_SIZE = 2  # at a time, since each takes a few gigabytes
+
 
 def variant(order: int, masks_off: bool, detail: bool, seed: int) -> str:
     """A folder's name. Runs with other options so never replace each other's results."""
@@ -30,7 +32,7 @@ def _campaigns(
     goals: dict[Experiment, int], keep: int, folder: Path, options: dict[str, Any]
 ) -> Generator[tuple[Target, Statistic], None, None]:
     """One on each core, as they finish."""
-    stop = threading.Event()
+    stop, memory = threading.Event(), threading.Semaphore(_MOST_AT_REAL_SIZE)
     with progress("Traces", sum(goals.values())) as show, ContextExecutor(os.cpu_count()) as pool:
 
         def one(experiment: Experiment) -> tuple[Target, Statistic]:
@@ -40,8 +42,10 @@ def _campaigns(
                 if count:
                     show(experiment.name, count)
 
-            target, own = Target(experiment, **options), folder / experiment.name
-            return target, campaign.run(target, goals[experiment], own, keep, advance)
+            with memory if experiment.real_size else nullcontext():
+                advance(0)
+                target, own = Target(experiment, **options), folder / experiment.name
+                return target, campaign.run(target, goals[experiment], own, keep, advance)
 
         try:
             for future in as_completed([pool.submit(one, experiment) for experiment in goals]):
@@ -69,7 +73,7 @@ def run(
             if (before := results["experiments"].get(name, {})).get("identity") == target.identity:
                 entry = before | entry
             if with_controls and "masks_off_traces" not in entry:
-                entry["masks_off_traces"] = controls.masks_off(target.experiment, options["seed"])
+                entry |= controls.masks_off(target.experiment, options["seed"])
             results["experiments"][name] = entry
             summary.write(path, results)
 

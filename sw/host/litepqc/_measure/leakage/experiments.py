@@ -1,4 +1,4 @@
-"""What is traced: each gadget at a small width, and signing attempts with reduced parameters.
+"""What is traced: gadgets and attempts at a reduced size, and operations at their real one.
 
 Whatever an experiment unmasks is the same in every trace, so any difference between the fixed and
 the random class is a leak.
@@ -7,10 +7,11 @@ the random class is a leak.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from litepqc._measure.leakage import attempts
+from litepqc._measure.leakage import attempts, calls
 from litepqc._measure.leakage.inputs import Batch, Bytes, pack
 
 Operands = Callable[[Batch], dict[str, Bytes]]
@@ -21,11 +22,22 @@ N = 128
 PRIME = 4093
 
 
+class End(NamedTuple):
+    """A trace that is cut ends as a job of the gadget unit starts.
+
+    That is the first job after `published` jobs that made a value public. `publishes` says whether
+    the job does so too. With no such jobs before it, it is the first that does.
+    """
+
+    published: int
+    publishes: bool
+
+
 @dataclass(frozen=True)
 class Experiment:
     name: str
     size: str
-    """How it was shrunk."""
+    """How it was shrunk, or what varies in it."""
     function: str
     """Its name in sw/firmware/leakage."""
     operands: Operands
@@ -35,6 +47,23 @@ class Experiment:
     result: int = 0
     n: int = N
     goal: int = GADGET_TRACES
+    protected: bool = False
+    """It is a whole call of the library, on the protected engine."""
+    end: End | None = None
+    everywhere: bool = False
+    """With the masks off, every channel must be flagged."""
+
+    @property
+    def real_size(self) -> bool:
+        return self.protected or self.function == attempts.REAL_SIZE.function
+
+    @property
+    def campaign(self) -> str:
+        return "protected" if self.protected else "firmware" if self.real_size else "reduced"
+
+    @property
+    def engine(self) -> str | None:
+        return "protected" if self.protected else "fast" if self.modulus else None
 
 
 def _bits(x: int, y: int = 0) -> Operands:
@@ -85,6 +114,18 @@ def _attempt(name: str, scheme: attempts.Scheme, accepted: bool) -> Experiment:
     return Experiment(name, scheme.size, scheme.function, operands, *facts)
 
 
+def _decapsulation(name: str, size: str, valid: bool, **facts: Any) -> Experiment:
+    operands = partial(calls.decapsulation, valid=valid)
+    return Experiment(name, size, "decapsulate", operands, protected=True, **facts)
+
+
+def _signing(name: str, size: str, accepted: bool | None) -> Experiment:
+    """An attempt publishes the challenge and two verdicts, and if it passes w - c s2 next."""
+    end = End(0, True) if accepted is None else End(3, accepted)
+    operands = partial(calls.signing, accepted=accepted)
+    return Experiment(name, size, "sign", operands, goal=ATTEMPT_TRACES, protected=True, end=end)
+
+
 _ALL = (
     _gadget("and", "1 bit", _bits(1, 1)),
     _gadget("or", "1 bit", _bits(1, 1)),
@@ -117,6 +158,13 @@ _ALL = (
     _attempt("qtesla-rejected", attempts.QTESLA, False),
     _attempt("ml-dsa-accepted", attempts.ML_DSA, True),
     _attempt("ml-dsa-rejected", attempts.ML_DSA, False),
+    _decapsulation("ml-kem-768-invalid", "real; s varies", False, everywhere=True),
+    _decapsulation("ml-kem-768-valid", "real; z varies", True, goal=ATTEMPT_TRACES),
+    _signing("ml-dsa-44-commitment", "real; K, s1 and s2 vary", None),
+    _signing("ml-dsa-44-accepted", "real; s1 and s2 vary", True),
+    _signing("ml-dsa-44-rejected", "real; s1 and s2 vary", False),
+    _attempt("ml-dsa-44-firmware-accepted", attempts.REAL_SIZE, True),
+    _attempt("ml-dsa-44-firmware-rejected", attempts.REAL_SIZE, False),
 )
 EXPERIMENTS = {experiment.name: experiment for experiment in _ALL}
 CARELESS = _gadget("careless", "", _product, modulus=PRIME)

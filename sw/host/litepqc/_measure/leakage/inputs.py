@@ -1,6 +1,7 @@
 """The inputs of a batch of traces: fixed or random secrets, in fresh shares."""
 
 import hashlib
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,6 +21,10 @@ def pack(values: Numbers, bits: int) -> Bytes:
     octets = values.astype("<u4")[..., None].view(np.uint8)
     fields = np.unpackbits(octets, axis=-1, count=bits, bitorder="little")
     return np.packbits(fields.reshape(*values.shape[:-1], -1), axis=-1, bitorder="little")
+
+
+def rows_of(data: bytes, count: int) -> Bytes:
+    return np.broadcast_to(np.frombuffer(data, np.uint8), (count, len(data)))
 
 
 def _rejects(seed: bytes, nonce: int, modulus: int, n: int) -> bool:
@@ -44,12 +49,12 @@ class Batch:
         self.known: Numbers | None = None
         """A public operand that varies, for the correlation analysis."""
 
-    def secret(self, low: int, high: int, fixed: ArrayLike | None = None) -> Numbers:
+    def secret(self, low: int, high: int, fixed: ArrayLike | None = None, n: int = 0) -> Numbers:
         """Coefficients from `low` to `high`, which in the fixed class are all `high` by default.
 
         Equal coefficients make the 32 bits of a word leak in the same direction.
         """
-        values = self.random.integers(low, high, (self.count, self.n), endpoint=True)
+        values = self.random.integers(low, high, (self.count, n or self.n), endpoint=True)
         own = high if fixed is None else fixed
         values[self.classes == FIXED] = own if self.fixed is None else self.fixed
         return values
@@ -58,20 +63,21 @@ class Batch:
         words = self.random.bit_generator.random_raw(-(-self.count * int(np.prod(shape)) // 8))
         return np.resize(words.view(np.uint8), (self.count, *shape))
 
-    def seeds(self, modulus: int, nonces: int) -> Bytes:
-        """One for each share, with which no mask modulo a prime takes longer than another.
+    def seeds(self, modulus: int, nonces: Sequence[int]) -> Bytes:
+        """One for each share, with which these nonces' masks modulo a prime reject no candidate.
 
         The masks are uniform all the same. The last share's seed draws none of them.
         """
         seeds = self.noise(self.shares, _SEED_BYTES)
-        chance = (modulus / (1 << modulus.bit_length())) ** (self.n * nonces) if modulus % 2 else 1
+        candidates = self.n * len(nonces)
+        chance = (modulus / (1 << modulus.bit_length())) ** candidates if modulus % 2 else 1
         if chance < _LEAST_CHANCE:
             raise LitePQCError(
                 "Too few seeds keep its traces aligned at this order; try a lower one."
             )
         for row in seeds if modulus % 2 and nonces else ():
             for seed in row[:-1]:
-                while any(_rejects(seed.tobytes(), i, modulus, self.n) for i in range(nonces)):
+                while any(_rejects(seed.tobytes(), i, modulus, self.n) for i in nonces):
                     seed[:] = np.frombuffer(self.random.bytes(_SEED_BYTES), np.uint8)
         return seeds
 
@@ -88,6 +94,6 @@ class Batch:
     def arithmetic(self, values: Numbers, modulus: int) -> Bytes:
         """Indexed by trace, share and byte."""
         bound = 1 if self.masks_off else modulus
-        shares = self.random.integers(bound, size=(self.count, self.shares, self.n))
+        shares = self.random.integers(bound, size=(self.count, self.shares, values.shape[-1]))
         shares[:, 0] += values - shares.sum(axis=1)
         return pack(shares % modulus, (modulus - 1).bit_length())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-LANES = 8
+from litepqc._catalog.engines import shape_of
 
 
 class Probe(NamedTuple):
@@ -54,50 +54,115 @@ _SOC = [
 ]
 
 
-def _engine() -> Iterator[Probe]:
-    def inside(unit: str, module: str, instance: str, names: str) -> list[Probe]:
-        scope = f"engine_1.u_core.u_datapath.{instance}"
-        return _probes(unit, f"litepqc_{module}", scope, names)
+def _inside(unit: str, module: str, instance: str, names: str) -> list[Probe]:
+    return _probes(unit, f"litepqc_{module}", f"engine_1.u_core.u_datapath.{instance}", names)
 
-    yield from inside(
-        "lanes", "ntt_core", "gen_plain.u_ntt_core", "rows_q second_row_q early_u_q u_q v_q"
-    )
-    for lane in range(LANES):
+
+def _ntt_core(core: str, lanes: int) -> Iterator[Probe]:
+    yield from _inside("lanes", "ntt_core", core, "rows_q second_row_q early_u_q u_q v_q")
+    for lane in range(lanes):
         names = "u_q v_q w_q product_q high_q low_q kept_q cancelled_q t_q x_o y_o"
-        yield from inside(
-            "lanes", "butterfly", f"gen_plain.u_ntt_core.gen_lane[{lane}].u_butterfly", names
-        )
-    yield from inside(
-        "slots", "poly_memory", "gen_plain.u_ntt_core.u_memory", "read_data_o write_data_q"
-    )
+        yield from _inside("lanes", "butterfly", f"{core}.gen_lane[{lane}].u_butterfly", names)
+    yield from _inside("slots", "poly_memory", f"{core}.u_memory", "read_data_o write_data_q")
     for bank in range(2):
-        (port,) = inside(
-            "slots", "ram", f"gen_plain.u_ntt_core.u_memory.gen_bank[{bank}].u_ram", "words_q"
-        )
+        (port,) = _inside("slots", "ram", f"{core}.u_memory.gen_bank[{bank}].u_ram", "words_q")
         yield port._replace(address="write_addr_i")
         yield port._replace(name="read_data_o")
+
+
+def _streams() -> Iterator[Probe]:
     names = "bits_q field_q left_q right_q coefficient_q spare_q store_data_o"
-    yield from inside("codec", "decoder", "u_decoder", names)
+    yield from _inside("codec", "decoder", "u_decoder", names)
     names = "next_q row_q value_q field_q joined_q waiting_q"
-    yield from inside("codec", "encoder", "u_encoder", names)
-    yield from inside("codec", "gearbox", "u_decoder.u_gearbox", "words_q")
+    yield from _inside("codec", "encoder", "u_encoder", names)
+    yield from _inside("codec", "gearbox", "u_decoder.u_gearbox", "words_q")
     for end in ("u_inlet", "u_outlet"):
-        yield from inside("codec", "packer", f"{end}.u_packer", "held_q")
-        yield from inside("codec", "fifo", f"{end}.u_fifo", "beats_q")
-    yield from inside("codec", "inlet", "u_inlet", "beat_q")
-    yield from inside("codec", "fifo", "u_outlet.u_wide", "beats_q")
+        yield from _inside("codec", "packer", f"{end}.u_packer", "held_q")
+        yield from _inside("codec", "fifo", f"{end}.u_fifo", "beats_q")
+    yield from _inside("codec", "inlet", "u_inlet", "beat_q")
+    yield from _inside("codec", "fifo", "u_outlet.u_wide", "beats_q")
     yield from _probes("bus", "litepqc_bus_master", "engine_1.u_bus_master", "reply_q wbm_dat_o")
-    yield from inside("sponge", "keccak", "u_sponge.gen_whole.u_keccak", "state_q")
-    yield from inside("sponge", "sponge", "u_sponge.gen_whole", "buffer_q")
 
 
-def probes(engine: bool) -> list[Probe]:
-    return [*_SOC, *(_engine() if engine else ())]
+def _fast() -> Iterator[Probe]:
+    yield from _ntt_core("gen_plain.u_ntt_core", shape_of("fast").lanes)
+    yield from _streams()
+    yield from _inside("sponge", "keccak", "u_sponge.gen_whole.u_keccak", "state_q")
+    yield from _inside("sponge", "sponge", "u_sponge.gen_whole", "buffer_q")
 
 
-def configuration(engine: bool) -> str:
+def _slices(unit: str, instance: str) -> Iterator[Probe]:
+    yield from _inside(unit, "slices", instance, "before_q wrapped_q")
+    for lane in range(25):
+        yield from _inside(unit, "slices", f"{instance}.gen_lane[{lane}]", "parts_q")
+
+
+def _gates(unit: str, instance: str) -> list[Probe]:
+    return _inside(unit, "masked_and", instance, "own_q a_q blinded_q")
+
+
+def _gadgets(at: str) -> Iterator[Probe]:
+    yield from _inside("operands", "gadgets", at, "whole_a_q whole_b_q a_q b_q uniform_q")
+    yield from _inside("operands", "split", f"{at}.u_uniform", "given_q")
+    yield from _inside("keccak", "masked_sponge", f"{at}.u_sponge", "window_o")
+    yield from _gates("chi", f"{at}.u_sponge.u_chi")
+    yield from _gates("adder", f"{at}.u_adder.u_gates")
+    yield from _inside("adder", "masked_adder", f"{at}.u_adder", "sum_q")
+    for share in "gen_share[0]", "gen_share[1]":
+        yield from _inside("operands", "operands", f"{at}.u_operands.{share}", "a_q b_q")
+        yield from _inside("keccak", "masked_sponge", f"{at}.u_sponge.{share}", "held_q")
+        yield from _slices("keccak", f"{at}.u_sponge.{share}.u_slices")
+        for word in "a", "b", "result":
+            for stage in range(5):
+                line = f"{at}.u_adder.{share}.u_{word}.gen_stage[{stage}]"
+                yield from _inside("delays", "skew", line, "line_q")
+    yield from _inside("verdict", "verdict", f"{at}.u_verdict", "fails_q other_q raised_o")
+    yield from _gates("verdict", f"{at}.u_verdict.u_loop")
+    yield from _gates("verdict", f"{at}.u_verdict.u_both")
+    yield from _inside("joins", "join", f"{at}.u_join", "taken_q")
+    yield from _inside("joins", "join", f"{at}.u_skipped", "taken_q")
+    yield from _inside("joins", "split", f"{at}.u_opened", "given_q")
+    yield from _inside("rows", "gadgets", at, "shared_q store_data_o")
+
+
+_SHARED = "gen_masked.u_shared_core"
+GADGETS_BUSY, JOINED_TO, GADGETS_JOB, SCRATCH = (
+    *_inside("busy", "gadgets", f"{_SHARED}.u_gadgets", "busy_o"),
+    *_inside("joined", "split", f"{_SHARED}.u_gadgets.u_opened", "give_i"),
+    *_inside("job", "gadgets", f"{_SHARED}.u_gadgets", "job_q"),
+    *_inside("codec", "scratch", "u_scratch", "words_q"),
+)
+"""These tell how far a masked program has come, and what it has made public."""
+
+
+def _protected() -> Iterator[Probe]:
+    """A channel has both shares of its unit, so a register that meets the two shows in it."""
+    at, plain = _SHARED, "u_sponge.gen_folded.u_keccak"
+    for share in range(2):
+        yield from _ntt_core(f"{at}.gen_share[{share}].u_ntt_core", shape_of("protected").lanes)
+    yield from _streams()
+    yield from _inside("codec", "split", f"{at}.u_decoded", "given_q")
+    yield from _inside("codec", "join", f"{at}.u_encoded", "taken_q")
+    yield from _inside("codec", "scratch", "u_scratch", "words_q read_data_q")
+    yield from _inside("sponge", "folded_keccak", plain, "word_o")
+    yield from _slices("sponge", f"{plain}.u_slices")
+    yield from _gadgets(f"{at}.u_gadgets")
+
+
+def probes(engine: str | None) -> list[Probe]:
+    """Of the SoC with the engine `fast` or `protected`, or with none."""
+    return [*_SOC, *({"fast": _fast, "protected": _protected}[engine]() if engine else ())]
+
+
+def configuration(engine: str | None) -> str:
     """What tells Verilator to keep these signals, and the two that the harness reads itself."""
     kept = {("soc", "simulatedsoc_scratch_storage"), ("VexRiscv", "execute_to_memory_PC")}
-    kept |= {(p.module, name) for p in probes(engine) for name in (p.name, p.address) if name}
+    steering = (GADGETS_BUSY, JOINED_TO, GADGETS_JOB) if engine == "protected" else ()
+    kept |= {
+        (p.module, name)
+        for p in (*probes(engine), *steering)
+        for name in (p.name, p.address)
+        if name
+    }
     lines = (f'public_flat_rd -module "{module}" -var "{name}"' for module, name in sorted(kept))
     return "\n".join(["`verilator_config", *lines, ""])

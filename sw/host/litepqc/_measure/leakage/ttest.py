@@ -6,9 +6,8 @@ from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
-from scalib.metrics import Ttest
 
-from litepqc._measure.leakage.target import Traces
+from litepqc._measure.leakage.lockstep.machine import Window
 
 FALSE_ALARM = 1e-5
 """The chance that an experiment which does not leak is flagged, over all of its samples."""
@@ -59,19 +58,33 @@ class Statistic:
 
 
 class FirstOrder:
-    """SCALib's test of every sample's mean."""
+    """Welch's test of every sample's mean, from exact sums."""
 
     def __init__(self) -> None:
-        self._tests: dict[int, tuple[Ttest, tuple[int, ...]]] = {}
-        self.traces = 0
+        self._sums: list[NDArray[np.int64]] = []
+        self._counts = np.zeros(2, np.int64)
 
-    def add(self, windows: Iterable[Traces], classes: NDArray[np.uint16]) -> None:
+    @property
+    def traces(self) -> int:
+        return int(self._counts.sum())
+
+    def add(self, windows: Iterable[Window], classes: NDArray[np.uint16]) -> None:
         for index, window in enumerate(windows):
-            if index not in self._tests:
-                self._tests[index] = Ttest(d=1), window.shape[1:]
-            self._tests[index][0].fit_u(window.reshape(len(window), -1), classes)
-        self.traces += len(classes)
+            if index < len(self._sums):
+                self._sums[index] += window.sums
+            else:
+                self._sums.append(window.sums)
+        self._counts += np.bincount(classes, minlength=2)
+
+    def _t(self, sums: NDArray[np.int64]) -> Floats:
+        n, total, squares = self._counts.astype(np.float64), sums[..., 0], sums[..., 1]
+        # Less a whole number near the mean, the sums are small, and lose nothing as floats.
+        near = total // self._counts
+        rest = total - near * self._counts
+        mean, variance = rest / n, (squares - near * (total + rest)) / n - (rest / n) ** 2
+        difference = near[..., 0] - near[..., 1] + (mean[..., 0] - mean[..., 1])
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return finite(difference / np.sqrt((variance / n).sum(axis=-1)))
 
     def statistic(self) -> Statistic:
-        parts = [test.get_ttest()[0].reshape(shape) for test, shape in self._tests.values()]
-        return Statistic(finite(np.concatenate(parts)), self.traces)
+        return Statistic(np.concatenate([self._t(sums) for sums in self._sums]), self.traces)

@@ -132,6 +132,15 @@ class Program:
             result.append(self.joined(Op.ADD, terms))
         return result
 
+    def wide_product(self, x: Words, y: Words) -> Words:
+        """As many words as x has."""
+        total = self.number(0, len(x))
+        for place, factor in enumerate(y):
+            for op, shift in (Op.MUL, place), (Op.MULH, place + 1):
+                row = [*self.number(0, shift), *(self.apply(op, word, factor) for word in x)]
+                total = self.sum(Op.ADD, total, row[: len(x)])
+        return total
+
     def equal(self, x: Words, y: Words) -> int:
         return self.joined(Op.AND, self.bitwise(Op.EQUAL, x, y))
 

@@ -105,6 +105,8 @@ class Translation:
                 return result, self._value(x)
             case "VL_ADD_W", (_, result, x, y):
                 return result, self.program.sum(Op.ADD, self._value(x), self._value(y))
+            case "VL_MUL_W", (_, result, x, y):
+                return result, self.program.wide_product(self._value(x), self._value(y))
             case "VL_SHIFTL_WWI" | "VL_SHIFTR_WWI", (bits, _, _, result, x, distance):
                 op, words = Op.SHL if "L_W" in name else Op.SHR, self._value(x)
                 shifted = self.program.shifted(op, words, self._value(distance)[0])
@@ -212,6 +214,10 @@ class Translation:
                 return signed(x, bits)
             case "MULS", (bits, x, y):
                 return p.product(signed(x, bits), signed(y, bits))
+            case "MODDIVS", (bits, x, (y,)) if p.known.get(y, 0).bit_count() == 1:
+                low = p.constant(p.known[y] - 1)
+                bias = p.apply(Op.AND, signed(x, bits)[1], low)  # for a negative number
+                return [p.apply(Op.SUB, p.apply(Op.AND, p.apply(Op.ADD, x[0], bias), low), bias)]
             case "LTS" | "GTS" | "LTES" | "GTES" as test, (bits, x, y):
                 sign = p.number(1 << p.known[bits[0]] - 1, len(x))
                 x, y = (p.bitwise(Op.XOR, v, sign) for v in (x, y))
