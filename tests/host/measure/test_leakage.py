@@ -1,7 +1,6 @@
 """`litepqc leakage`: a short campaign, its controls, and its statistics."""
 
 import json
-import re
 from copy import copy
 from unittest.mock import Mock
 
@@ -241,10 +240,7 @@ def test_the_page_has_the_committed_results_and_they_meet_the_goals():
     campaigns = json.loads(page.with_suffix(".json").read_text())
     assert all(passed for passed, _ in controls.verdicts(campaigns["reduced"]["controls"]))
     for name, experiment in EXPERIMENTS.items():
-        entry = campaigns.get(experiment.campaign, {}).get("experiments", {}).get(name)
-        if entry is None:
-            assert re.search(rf"No result yet:[^.]*`{name}`", page.read_text())
-            continue
+        entry = campaigns[experiment.campaign]["experiments"][name]
         assert entry["traces"] >= experiment.goal >= 100 * entry["masks_off_traces"]
         assert not entry["leaks"]
         assert " | ".join(summary.row(f"`{name}`", entry)) in page.read_text()
