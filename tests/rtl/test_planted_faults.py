@@ -3,9 +3,11 @@
 import pytest
 
 from litepqc import LitePQCError
+from litepqc._catalog.engines import PROTECTED
 from litepqc_sim import _cocotb
 from support import engine_residue
 from support.lockstep import Lockstep
+from support.masked_commands import MaskedLockstep
 from support.random_commands import SMALL
 from support.random_mishaps import Storm, refusals_in_programs
 from support.rtl_faults import SWITCH, Fault, switched
@@ -49,6 +51,10 @@ def time_of_pack(rtl):
 
 def time_of_select(rtl):
     assert len(engine_residue.times_of_select(SHAPE, rtl)) == 1
+
+
+def masked_commands(rtl):
+    MaskedLockstep(PROTECTED.changed(coefficients=1024, slices=64), 0, rtl).soak(150)
 
 
 # The key is a check of the whole engine, or the unit whose bench is run.
@@ -97,6 +103,21 @@ NOTICED = {
         Fault("scratch", "`write_q > dirty_q`", "write_q > dirty_q + 1"),
         Fault("ball", "<= `sweeping` ? '0", "state_q == Erase"),
         Fault("hint_packer", "if (start_i || `clear_i`) {bits_q", "1'b0"),
+    ],
+    masked_commands: [
+        Fault(
+            "dispatch", "read_after_write.gadgets = `overlap(footprint.a, gadgets_write_q)`", "1'b0"
+        ),
+        Fault(
+            "dispatch",
+            "write_after_read.gadgets = `overlap(footprint.d, gadgets_read_q[0])`",
+            "1'b0",
+        ),
+        Fault("dispatch", "`overlap(footprint.d, gadgets_write_q)`", "1'b0"),
+        Fault("dispatch", "`overlap(footprint.b, lanes_write_q)`", "1'b0"),
+        Fault("verdict", "`lower_i` ? 2'b00", "1'b0"),
+        Fault("masked_sponge", "!(gives_o && `last_i`)", "1'b0"),
+        Fault("shared_core", "if (`gadgets_store == 0`) waiting_q", "1'b1"),
     ],
     time_of_pack: [Fault("hint_packer", "if (`full`) state_q", "full || count_q == 0")],
     time_of_select: [
