@@ -101,6 +101,7 @@ def tidy_c(scratch: Path) -> Iterator[Command]:
     """Each C file for the host, and for the SoC or the Cortex-M4 too if its text names them."""
     soc = ["--target=riscv32-unknown-elf", "-march=rv32im", "-DLPQC_ENGINE=1"]
     soc += [*picolibc("picolibc.specs"), "-isystem", str(gateware.headers())]
+    soc.append(programs.MISSING_HEADERS_FLAG)
     m4 = ["--target=arm-none-eabi", *programs.M4_MACHINE_FLAGS, *picolibc(toolchain.ARM_PICOLIBC)]
     for path in sources(".c"):
         common = ["-std=gnu11", "-Wall", "-Wextra", *programs.INCLUDE_FLAGS]

@@ -37,6 +37,7 @@ def recovers(lockstep, error, seed=0):
     # No WIPE, which would hide whatever the error left behind.
     commands = lockstep.commands(seed, Q)
     commands.residues(commands.first, commands.granules)
+    commands.residues(0, engine.shape.twiddles // 32, table=1)  # It outlasts the earlier commands.
     commands.extend(12)
     lockstep.check(commands)
 

@@ -62,7 +62,11 @@ class EngineContext:
 
     def __init__(self, shape, offset):
         self.engine, self.offset, self.entropy = Engine(shape), offset, b""
-        self._context = _port.Context(self.engine.port(), lambda length: self.entropy[:length])
+        self._context = _port.Context(self.engine.port(), self._draw)
+
+    def _draw(self, length):
+        drawn, self.entropy = self.entropy[:length], self.entropy[length:]
+        return drawn
 
     def call(self, name, *arguments):
         def placed(item):

@@ -129,8 +129,7 @@ def test_there_is_no_key_without_randomness_or_from_a_bad_one():
 )
 def test_the_engine_gives_the_same_keys_and_secrets(name, order):
     def run(key):
-        # The two contexts agree on what a call draws only if it is the same at every place.
-        random = entropy(0)[:32] * 3 * (order + 1)
+        random = entropy(0)
         public_key = key.keygen_from_seed(entropy(1)[:64], random)
         ciphertext, secret = key.encaps(public_key, random)
         assert key.decaps(ciphertext, random) == secret

@@ -20,7 +20,7 @@ KINDS = {
 
 class Core(Unit):
     def __init__(self, dut):
-        super().__init__(dut, start=0, wipe=0, store=0, fetch=0, store_data=0)
+        super().__init__(dut, start=0, wipe=0, store=0, store_kept=0, fetch=0, store_data=0)
         sizes = {name: self.parameter(name.capitalize()) for name in ("coefficients", "twiddles")}
         self.size = self.shape(**sizes)
         self.row, self.raised = 2 * self.size.lanes, 0
