@@ -35,7 +35,7 @@ def storm(rtl):
 
 
 def wipe(rtl):
-    for seed in range(12):
+    for seed in range(40):
         assert engine_residue.left_by_wipe(SHAPE, seed, rtl)[1] == set()
 
 
