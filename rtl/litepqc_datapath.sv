@@ -111,7 +111,7 @@ module litepqc_datapath
     bus_working_i,
     busy_o.lanes && !lanes_wiping,
     decoder_working || encoder_working,
-    sponge_working && !(Serial && lanes_wiping)  // a folded state takes a while to clear
+    sponge_working && !(Slices < 64 && lanes_wiping)  // a folded state takes a while to clear
   };
 
   assign bus_clear_o = clear;

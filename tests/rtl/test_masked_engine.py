@@ -131,6 +131,10 @@ def test_the_engine_and_the_twin_refuse_the_same_masked_instructions(shape, word
     assert (engine.wait()["error"], twin.error) == (error, error)
 
 
+def test_clearing_the_folded_sponge_does_not_count_as_work():
+    assert Engine(PROTECTED).read(Register.BUSY_SPONGE) == 0
+
+
 def test_an_error_takes_the_seed_away():
     engine = Engine(PROTECTED)
     engine.send(seeding(engine.map(bytearray(128))) + MASK)
