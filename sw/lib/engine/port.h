@@ -155,6 +155,12 @@ INLINE void lpqc_port_write(uintptr_t base, uint32_t word, uint32_t value) {
 
 INLINE uint32_t lpqc_port_address(const void *memory, size_t len) {
     (void)len;
+#if UINTPTR_MAX > UINT32_MAX && !defined(LPQC_BUS_ADDRESS)
+    /* With the address cut to 32 bits, the engine would read or overwrite other memory. */
+    if (len != 0 && ((uintptr_t)memory + len - 1) >> 32 != 0) {
+        __builtin_trap();
+    }
+#endif
     /* The CPU's accesses to this memory must finish before the engine hears of it. */
     __asm__ volatile("" : : "r"(memory) : "memory");
     LPQC_MEMORY_BARRIER();
