@@ -65,11 +65,12 @@ static void draw_input(lpqc_context *ctx, frame *f, size_t len) {
     lpqc_masked_refuse_repeat(ctx, f->input, f->seeds[0], f->digest);
 }
 
-/* The CPU draws while the back end tests the checksums. The back end also reads the ends of the
- * caller's buffers, so that one which it cannot reach fails the call while the key is still whole.
- */
+/* The CPU draws while the back end tests the checksums. The back end also tries the ends of the
+ * caller's inputs and output, so that one which it cannot use fails the call while the key is still
+ * whole. There is at least one input. */
 static void check_and_seed(lpqc_context *ctx, frame *f, size_t input_len, const stored_key *key,
-                           const program_argument *buffer, const program_argument *end) {
+                           const program_argument *buffer, const program_argument *end,
+                           uint8_t *out, size_t out_len) {
     lpqc_masked_key_start_check(ctx, key);
     for (; buffer != end; buffer++) {
         if (buffer->len != 0) {
@@ -77,6 +78,8 @@ static void check_and_seed(lpqc_context *ctx, frame *f, size_t input_len, const 
             sponge_absorb(ctx, 0, (const uint8_t *)buffer->bytes + buffer->len - 1, 1, 0);
         }
     }
+    sponge_squeeze(ctx, out, 1);
+    sponge_squeeze(ctx, out + out_len - 1, 1);
     seed_masks(ctx, f, input_len, lpqc_masked_key_shares(key, 0));
     lpqc_masked_key_finish_check(ctx);
 }
@@ -205,7 +208,7 @@ lpqc_status lpqc_masked_program_decaps(lpqc_context *ctx, const lpqc_kem *kem, s
     const program_argument arguments[] = {{key->bytes, lpqc_masked_stored_len(key)},
                                           {ct, info->ciphertext_len},
                                           {ss, info->shared_secret_len}};
-    check_and_seed(ctx, f, 0, key, arguments + 1, arguments + 3);
+    check_and_seed(ctx, f, 0, key, arguments + 1, arguments + 2, ss, info->shared_secret_len);
     program_call call = {kem->programs.first + DECAPS_PROGRAM, arguments, 3, NULL};
     lpqc_masked_replace_shares(ctx, key, run_program, &call);
     return lpqc_call_deliver(ctx, ss, info->shared_secret_len, NULL, 0);
@@ -226,7 +229,8 @@ lpqc_status lpqc_masked_program_sign(lpqc_context *ctx, const lpqc_sig *sig, sto
     const program_argument *const end =
         describe(arguments + 3, &f->message, job->in, job->in_len, job->options);
     const size_t rnd_len = job->exact && !job->options->deterministic ? MASK_SEED_LEN : 0;
-    check_and_seed(ctx, f, rnd_len, key, arguments + 2, end);
+    check_and_seed(ctx, f, rnd_len, key, arguments + 3, end, job->signature,
+                   sig->info.signature_len);
     /* Each half of rnd is hedged with a share of K, so not even a stuck source repeats y. */
     for (uint32_t i = 0; !job->exact && i < HALVES; i++) {
         lpqc_masked_hedge_share(ctx, f->input + i * MASK_SEED_LEN, f->seeds[i], i,

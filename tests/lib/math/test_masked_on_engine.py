@@ -18,7 +18,7 @@ from litepqc_models import masked_model
 from litepqc_models.masked_model import joined
 from litepqc_sim._headers import API
 from support import RELEASE_FILES
-from support.library_api import Status, refusal, structure
+from support.library_api import UNWRITTEN, Status, refusal, structure
 from support.masked_api import (
     HEADER_LEN,
     MaskedKemKey,
@@ -198,14 +198,15 @@ def test_a_source_that_repeats_itself_gives_no_key_and_no_secret(where):
 
 
 @pytest.mark.parametrize(("name", "length"), [(KEM, 768), (ML_DSA, 999)])
-def test_an_input_that_the_engine_cannot_reach_leaves_the_key_whole(name, length):
+@pytest.mark.parametrize("filling", [b"?", UNWRITTEN], ids=["input", "output"])
+def test_a_buffer_that_the_engine_cannot_reach_leaves_the_key_whole(name, length, filling):
     key = protected(name)
     port, stored = key.context._context._port, key.stored
     reachable = c.cast(c.cast(port.address, c.c_void_p).value, type(port.address))
 
     def address(user, memory, size):
-        is_input = c.string_at(memory, 1) == b"?" and size in (1, length)
-        return 0x100 if is_input else reachable(user, memory, size)
+        is_lost = size != 0 and c.string_at(memory, size) == filling * size
+        return 0x100 if is_lost else reachable(user, memory, size)
 
     port.address = type(port.address)(address)
     assert refusal(key.decaps if name == KEM else key.sign, b"?" * length) == Status.ENGINE
