@@ -59,6 +59,18 @@ const char *lpqc_status_text(lpqc_status status) {
         return "the library was built without this";
     case LPQC_ERR_SELF_TEST:
         return "the self-test got a wrong answer";
+    case LPQC_ERR_WINDOW:
+        return "a buffer is outside the engine's window";
+    case LPQC_ERR_FAULT:
+        return "the engine detected a fault";
+    case LPQC_ERR_NO_SEALING:
+        return "sealed keys need the protected engine";
+    case LPQC_ERR_NO_SECRET:
+        return "the engine has no device secret";
+    case LPQC_ERR_SEALED_KEY:
+        return "the sealed key is damaged, or of another algorithm";
+    case LPQC_ERR_OTHER_DEVICE:
+        return "the key was not sealed by this device";
     case LPQC_ERR_STAGING:
 #if defined(LITEPQC_BASE) && !defined(LPQC_STAGING)
         break; /* This firmware never stages, so it need not carry the text. */

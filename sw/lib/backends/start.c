@@ -72,6 +72,15 @@ lpqc_backend lpqc_active_backend(const lpqc_context *ctx) {
                                                          : LPQC_BACKEND_SOFTWARE;
 }
 
+int lpqc_backend_is_protected(const lpqc_context *ctx) {
+#ifdef LPQC_ENGINE
+    return ctx->backend_number_ == ENGINE && lpqc_engine_has_shares(ctx);
+#else
+    (void)ctx;
+    return 0;
+#endif
+}
+
 const gadget_unit *lpqc_gadget_unit(const lpqc_context *ctx) {
 #ifdef LPQC_ENGINE
     if (ctx->backend_number_ == ENGINE) {
@@ -89,6 +98,11 @@ size_t lpqc_backend_workspace_len(const lpqc_ring *ring, uint32_t polys) {
         return ((size_t)polys + 1) * ring->n * (ring->q >> 14 == 0 ? 2 : 4);
     }
     return lpqc_portable_workspace_len(ring, polys);
+}
+
+void lpqc_backend_run_sealed(lpqc_context *ctx, const sealed_call *call) {
+    (void)call;
+    call_fail(ctx, LPQC_ERR_NO_SEALING);
 }
 
 void lpqc_backend_complete_ring(derived_ring *derived) {

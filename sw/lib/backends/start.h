@@ -19,8 +19,15 @@ void lpqc_backend_add_sponge(lpqc_context *ctx);
 /* The most bytes that any back end takes from the workspace, after the scratch memory. */
 size_t lpqc_backend_workspace_len(const lpqc_ring *ring, uint32_t polys);
 
-/* The rest serves the user's own rings and programs. It is no part of lpqc_ops, so a program that
- * has none does not link it. */
+/* Whether the back end is an engine with two shares. */
+int lpqc_backend_is_protected(const lpqc_context *ctx);
+
+/* The rest serves sealed keys, and the user's own rings and programs. It is no part of lpqc_ops, so
+ * a program that has none does not link it. */
+
+/* Within a call that has no ring, on a protected back end: seeds the masks from the sponge's next
+ * bytes, runs the program and waits for its result. */
+void lpqc_backend_run_sealed(lpqc_context *ctx, const sealed_call *call);
 
 /* Adds what the software needs to a ring that has its constants and its powers. */
 void lpqc_backend_complete_ring(derived_ring *derived);

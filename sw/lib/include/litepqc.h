@@ -18,6 +18,7 @@
 #include "litepqc/program.h"
 #include "litepqc/random.h"
 #include "litepqc/ring.h"
+#include "litepqc/sealed.h"
 #include "litepqc/self_test.h"
 #include "litepqc/sig.h"
 #include "litepqc/signcryption.h"

@@ -15,6 +15,8 @@ extern const lpqc_ops lpqc_engine_program_ops;
 /* Whether an engine with our interface answers at the configured address. */
 int lpqc_engine_probe(lpqc_context *ctx);
 
+int lpqc_engine_has_shares(const lpqc_context *ctx);
+
 /* Null unless the engine has two shares. */
 const gadget_unit *lpqc_engine_gadget_unit(const lpqc_context *ctx);
 

@@ -27,6 +27,10 @@ int lpqc_engine_probe(lpqc_context *ctx) {
     return 1;
 }
 
+int lpqc_engine_has_shares(const lpqc_context *ctx) {
+    return (ctx->backend_.engine_.capability_ & CAPABILITY_MASKED) != 0;
+}
+
 /* Stops the bus master and clears everything. It is the only way out of an error. */
 static void zeroize(uintptr_t base) {
     lpqc_port_write(base, REG_CONTROL, CONTROL_ZEROIZE);

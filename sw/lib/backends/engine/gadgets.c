@@ -109,6 +109,6 @@ const gadget_unit *lpqc_engine_gadget_unit(const lpqc_context *ctx) {
         .random = draw_masks,
         .verdict = verdict,
     };
-    return ctx->backend_.engine_.capability_ & CAPABILITY_MASKED ? &unit : NULL;
+    return lpqc_engine_has_shares(ctx) ? &unit : NULL;
 }
 #endif

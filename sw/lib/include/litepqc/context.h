@@ -18,25 +18,31 @@ extern "C" {
 /* Later versions may add values. */
 typedef enum {
     LPQC_OK = 0,
-    LPQC_ERR_ARGUMENT = 1,   /* a null pointer, or a value that is not allowed */
-    LPQC_ERR_LENGTH = 2,     /* a buffer's length is not the algorithm's */
-    LPQC_ERR_PUBLIC_KEY = 3, /* the public key is malformed */
-    LPQC_ERR_SECRET_KEY = 4, /* the secret key is malformed */
-    LPQC_ERR_SIGNATURE = 5,  /* the signature is not valid */
-    LPQC_ERR_STATE = 6,      /* the call does not fit the object's state */
-    LPQC_ERR_WORKSPACE = 7,  /* the workspace is too small */
-    LPQC_ERR_RANDOM = 8,     /* the random source is missing or failed */
-    LPQC_ERR_NO_ENGINE = 9,  /* the engine was demanded and does not answer */
-    LPQC_ERR_CAPACITY = 10,  /* the engine was built too small for this algorithm */
-    LPQC_ERR_ENGINE = 11,    /* the engine reported an error, or was reset during the call */
-    LPQC_ERR_TIMEOUT = 12,   /* the engine did not finish */
-    LPQC_ERR_MESSAGE = 13,   /* a ciphertext or a protocol's message is malformed */
-    LPQC_ERR_ONE_USE = 14,   /* the algorithm's keys are for one use, or this key is spent */
-    LPQC_ERR_NOT_YET = 15,   /* the message is early: hold it, and offer it again */
-    LPQC_ERR_EXPOSED = 16,   /* a masked key or its workspace is in memory that may leak */
-    LPQC_ERR_LEFT_OUT = 17,  /* an option of the build left this out */
-    LPQC_ERR_SELF_TEST = 18, /* a known answer came out wrong */
-    LPQC_ERR_STAGING = 19,   /* a buffer needs the port's staging area, and does not fit it */
+    LPQC_ERR_ARGUMENT = 1,      /* a null pointer, or a value that is not allowed */
+    LPQC_ERR_LENGTH = 2,        /* a buffer's length is not the algorithm's */
+    LPQC_ERR_PUBLIC_KEY = 3,    /* the public key is malformed */
+    LPQC_ERR_SECRET_KEY = 4,    /* the secret key is malformed */
+    LPQC_ERR_SIGNATURE = 5,     /* the signature is not valid */
+    LPQC_ERR_STATE = 6,         /* the call does not fit the object's state */
+    LPQC_ERR_WORKSPACE = 7,     /* the workspace is too small */
+    LPQC_ERR_RANDOM = 8,        /* the random source is missing or failed */
+    LPQC_ERR_NO_ENGINE = 9,     /* the engine was demanded and does not answer */
+    LPQC_ERR_CAPACITY = 10,     /* the engine was built too small for this algorithm */
+    LPQC_ERR_ENGINE = 11,       /* the engine reported an error, or was reset during the call */
+    LPQC_ERR_TIMEOUT = 12,      /* the engine did not finish */
+    LPQC_ERR_MESSAGE = 13,      /* a ciphertext or a protocol's message is malformed */
+    LPQC_ERR_ONE_USE = 14,      /* the algorithm's keys are for one use, or this key is spent */
+    LPQC_ERR_NOT_YET = 15,      /* the message is early: hold it, and offer it again */
+    LPQC_ERR_EXPOSED = 16,      /* a masked key or its workspace is in memory that may leak */
+    LPQC_ERR_LEFT_OUT = 17,     /* an option of the build left this out */
+    LPQC_ERR_SELF_TEST = 18,    /* a known answer came out wrong */
+    LPQC_ERR_STAGING = 19,      /* a buffer needs the port's staging area, and does not fit it */
+    LPQC_ERR_WINDOW = 20,       /* a buffer lies outside the window of lpqc_lock_window */
+    LPQC_ERR_FAULT = 21,        /* the protected engine detected a fault, and gave no result */
+    LPQC_ERR_NO_SEALING = 22,   /* sealed keys need the protected engine */
+    LPQC_ERR_NO_SECRET = 23,    /* the engine has no device secret */
+    LPQC_ERR_SEALED_KEY = 24,   /* the sealed key is damaged, or of another algorithm */
+    LPQC_ERR_OTHER_DEVICE = 25, /* the sealed key is whole, but this device did not seal it */
 } lpqc_status;
 
 typedef enum {
