@@ -1,6 +1,7 @@
 litepqc_interface_pkg.sv
 litepqc_programs_pkg.sv
 litepqc_pkg.sv
+control/litepqc_control_pkg.sv
 control/litepqc_plan_pkg.sv
 control/litepqc_gadget_plan_pkg.sv
 keccak/litepqc_keccak_pkg.sv
@@ -45,11 +46,14 @@ litepqc_datapath.sv
 control/litepqc_registers.sv
 control/litepqc_queue.sv
 control/litepqc_arguments.sv
-control/litepqc_program_memory.sv
+control/litepqc_program_rom.sv
+control/litepqc_fetcher.sv
 control/litepqc_sequencer.sv
 control/litepqc_planner.sv
 control/litepqc_checker.sv
 control/litepqc_dispatch.sv
+control/litepqc_control.sv
+control/litepqc_lockstep.sv
 litepqc_core.sv
 litepqc.sv
 axi/litepqc_axi_slave.sv

@@ -19,6 +19,8 @@ module litepqc
     input  logic        clk_i,
     input  logic        rst_i,
     output logic        irq_o,
+    // The device secret, for two shares. Tie it to a constant. All zeros or all ones is none.
+    input logic [255:0] secret_i = '0,
 
     input  logic        wbs_cyc_i,
     input  logic        wbs_stb_i,
@@ -76,6 +78,7 @@ module litepqc
       .clk_i,
       .rst_i,
       .irq_o,
+      .secret_i,
       .reg_request_i   (request),
       .reg_write_i     (wbs_we_i),
       .reg_number_i    (wbs_adr_i),

@@ -22,6 +22,7 @@ module litepqc_axi
     input  logic        aclk,
     input  logic        aresetn,
     output logic        irq,
+    input logic [255:0] secret_i = '0,  // as in litepqc.sv
 
     input  logic [ 7:0] s_axil_awaddr,
     input  logic [ 2:0] s_axil_awprot,
@@ -143,6 +144,7 @@ module litepqc_axi
       .clk_i           (aclk),
       .rst_i           (!aresetn),
       .irq_o           (irq),
+      .secret_i,
       .reg_request_i   (reg_request),
       .reg_write_i     (reg_write),
       .reg_number_i    (reg_number),

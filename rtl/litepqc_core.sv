@@ -5,6 +5,7 @@
 module litepqc_core
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
+  import litepqc_control_pkg::*;
   import litepqc_programs_pkg::*;
 #(
     parameter int          Lanes        = 8,
@@ -19,6 +20,7 @@ module litepqc_core
     input  logic              clk_i,
     input  logic              rst_i,
     output logic              irq_o,
+    input  secret_t           secret_i,
 
     // An access to a register, at most in every second cycle.
     input  logic              reg_request_i,
@@ -83,121 +85,112 @@ module litepqc_core
   // does without them, and has programs that are compiled for its pace and for less memory.
   localparam logic Serial = Lanes == 1 && Slices < 64;
 
-  // With two shares, a program fits only if its masked form does too.
+  // With two shares, a program fits only if its masked and sealed forms do too.
   function automatic logic [31:0] programs_that_fit();
     logic [31:0] fit = '0;
     for (int i = 0; i < BuiltInPrograms; i++) begin
       logic fits = ProgramWidth[i] <= Width && ProgramCoefficients[i] <= Coefficients;
       if (ProgramSerial[i] != int'(Serial)) continue;
       if (ProgramNumber[i] < Masked) fit[ProgramNumber[i]] = fits;
-      else if (Shares == 2) fit[ProgramNumber[i]-Masked] &= fits;
+      else if (Shares == 2) fit[ProgramNumber[i]-(ProgramNumber[i]<Sealed?Masked : Sealed)] &= fits;
     end
     return fit;
   endfunction
 
   localparam logic [31:0] BuiltIn = Programs & programs_that_fit();
 
-  // From the registers.
-  logic zeroize;  // a reset or ZEROIZE
-  logic halted;  // an error stands
-  logic [3:0] flags;
-  word_t written;  // what the CPU wrote, for one of the following
-  logic push;  // it goes into the queue
-  logic first;  // and starts an instruction
-  logic append;  // it goes behind the loaded program
-  logic write_address;  // it is an argument's address
-  logic write_length;  // or its length
-  logic [$clog2(Arguments)-1:0] written_argument;
-  logic forget_program;
+  localparam capability_t Capability = '{
+      lanes: 4'(Lanes),
+      masked: Shares == 2,
+      width: 6'(Width),
+      coefficients: 5'($clog2(Coefficients)),
+      twiddles: 4'($clog2(Twiddles)),
+      program_words: 4'($clog2(ProgramWords)),
+      default: '0
+  };
+  localparam int LoadedBits = $clog2(ProgramWords);
 
-  // From the queue.
-  logic queued;  // a word stands at its head
+  // litepqc_control_pkg.sv explains these. Each copy of the control has a port of the ROM.
+  control_in_t to_control;
+  control_out_t control;
+  rom_request_t [Shares-1:0] rom_requests;
+  rom_reply_t [Shares-1:0] rom_replies;
+  logic alarm;
+  logic queued;
   word_t queued_word;
-  logic queued_first;  // that word starts an instruction
+  logic queued_first;
   logic queue_empty;
-  logic [9:0] free;  // words
-
-  // From the arguments.
-  logic [Arguments-1:0] given;  // those whose length is not 0
-  word_t argument_address;  // of the one that dispatch asks for
-  word_t argument_length;
-
-  // From the sequencer.
-  logic sequencer_busy;
-  logic running;  // a program, up to the end of its wipe
-  logic ending;  // the rest of the program is dropped
-  logic pop;
-  logic program_full;
-  logic instruction_valid;
-  instruction_t instruction;
-  logic wipe_after_program;
-  logic forget_ring;
-  logic forget_tag;
-  logic forget_arguments;
-  logic [3:0] sequencer_error;
-  logic [3:0] result;
-  logic [3:0] lower_flags;
-  logic [9:0] attempts;
-  logic [15:0] counter;  // what RETRY advances and COUNTED adds
-
-  // From dispatch.
-  logic instruction_ready;
-  logic idle;  // no instruction waits or runs
-  logic [3:0] dispatch_error;
-  logic [$clog2(Arguments)-1:0] argument;
-  logic flow_start;
-  flow_job_t flow;  // the sequencer's job
-  units_t start;
-  jobs_t jobs;
-  logic wipe;
-
-  // From the datapath.
+  logic [9:0] free;
+  word_t loaded_word;
   units_t busy;
   logic wiping;
   logic unfilled;
   logic [3:0] datapath_error;
   logic [3:0] raise_flags;
-  logic [3:0] working;  // in the order of the busy counters
+  logic [3:0] working;
+  logic zeroize;
+  units_t start;
+  jobs_t jobs;
+  logic wipe;
+  logic unused_length;  // its top bits, for a short program memory
 
-  assign long_bursts_o = running || !instruction_ready;
+  assign to_control = '{
+          rst: rst_i,
+          alarm: alarm,
+          has_secret: Shares == 2 && |secret_i && !(&secret_i),
+          request: reg_request_i,
+          write: reg_write_i,
+          number: reg_number_i,
+          select: reg_select_i,
+          data: reg_data_i,
+          queued: queued,
+          queued_word: queued_word,
+          queued_first: queued_first,
+          queue_empty: queue_empty,
+          free: free,
+          loaded_word: loaded_word,
+          busy: busy,
+          wiping: wiping,
+          unfilled: unfilled,
+          error: datapath_error,
+          raise_flags: raise_flags,
+          working: working
+      };
+  assign irq_o = control.strobes.irq;
+  assign long_bursts_o = control.strobes.long_bursts;
+  assign reg_data_o = control.read;
+  assign zeroize = control.strobes.zeroize;
+  assign start = control.strobes.start;
+  assign jobs = control.jobs;
+  assign wipe = control.strobes.wipe;
+  assign unused_length = |control.loaded_length;
 
-  litepqc_registers #(
-      .Capability('{
-          lanes: 4'(Lanes),
-          masked: Shares == 2,
-          width: 6'(Width),
-          coefficients: 5'($clog2(Coefficients)),
-          twiddles: 4'($clog2(Twiddles)),
-          program_words: 4'($clog2(ProgramWords)),
-          default: '0
-      }),
-      .Programs(BuiltIn)
-  ) u_registers (
-      .zeroize_o       (zeroize),
-      .data_o          (written),
-      .push_o          (push),
-      .first_o         (first),
-      .free_i          (free),
-      .append_o        (append),
-      .program_full_i  (program_full),
-      .forget_program_o(forget_program),
-      .write_address_o (write_address),
-      .write_length_o  (write_length),
-      .argument_o      (written_argument),
-      .busy_i          (!queue_empty || sequencer_busy || !idle),
-      .running_i       (running),
-      .unfilled_i      (unfilled),
-      .result_i        (queue_empty ? result : '0),
-      .attempts_i      (attempts),
-      .forget_tag_i    (forget_tag),
-      .error_i         (datapath_error != 0 ? datapath_error : dispatch_error != 0 ? dispatch_error : sequencer_error),
-      .halted_o        (halted),
-      .raise_flags_i   (raise_flags),
-      .lower_flags_i   (lower_flags),
-      .flags_o         (flags),
-      .units_busy_i    (working),
-      .*
+  litepqc_control #(
+      .Capability(Capability),
+      .Programs  (BuiltIn)
+  ) u_control (
+      .clk_i,
+      .in_i (to_control),
+      .out_o(control),
+      .rom_o(rom_requests[0]),
+      .rom_i(rom_replies[0])
   );
+
+  if (Shares == 1) begin : gen_alone
+    assign alarm = 1'b0;
+  end else begin : gen_lockstep
+    litepqc_lockstep #(
+        .Capability(Capability),
+        .Programs  (BuiltIn)
+    ) u_lockstep (
+        .clk_i,
+        .in_i   (to_control),
+        .out_i  (control),
+        .rom_o  (rom_requests[1]),
+        .rom_i  (rom_replies[1]),
+        .alarm_o(alarm)
+    );
+  end
 
   litepqc_queue #(
       .Width(33),
@@ -205,97 +198,36 @@ module litepqc_core
   ) u_queue (
       .clk_i,
       .rst_i  (zeroize),
-      .push_i (push),
-      .data_i ({first, written}),
+      .push_i (control.strobes.push),
+      .data_i ({control.first, control.written}),
       .free_o (free),
       .empty_o(queue_empty),
       .valid_o(queued),
       .data_o ({queued_first, queued_word}),
-      .pop_i  (pop)
+      .pop_i  (control.strobes.pop)
   );
 
-  // An error drops the RUN that the arguments were meant for, so they must not wait for another.
-  litepqc_arguments u_arguments (
+  litepqc_program_rom #(
+      .Programs(BuiltIn),
+      .Shares  (Shares),
+      .Serial  (Serial)
+  ) u_rom (
       .clk_i,
-      .clear_i        (zeroize || forget_arguments || (halted && !running)),
-      .write_address_i(write_address),
-      .write_length_i (write_length),
-      .write_number_i (written_argument),
-      .data_i         (written),
-      .given_o        (given),
-      .number_i       (argument),
-      .address_o      (argument_address),
-      .length_o       (argument_length)
+      .requests_i(rom_requests),
+      .replies_o (rom_replies)
   );
 
-  litepqc_sequencer #(
-      .Programs    (BuiltIn),
-      .ProgramWords(ProgramWords),
-      .Shares      (Shares),
-      .Serial      (Serial)
-  ) u_sequencer (
+  litepqc_ram #(
+      .Width(32),
+      .Depth(ProgramWords)
+  ) u_loaded (
       .clk_i,
-      .rst_i             (zeroize),
-      .busy_o            (sequencer_busy),
-      .running_o         (running),
-      .halted_i          (halted),
-      .ending_o          (ending),
-      .error_o           (sequencer_error),
-      .result_o          (result),
-      .attempts_o        (attempts),
-      .counter_o         (counter),
-      .flags_i           (flags),
-      .lower_flags_o     (lower_flags),
-      .forget_ring_o     (forget_ring),
-      .forget_tag_o      (forget_tag),
-      .forget_arguments_o(forget_arguments),
-      .forget_program_i  (forget_program),
-      .append_i          (append),
-      .appended_i        (written),
-      .program_full_o    (program_full),
-      .queue_valid_i     (queued),
-      .queue_ready_o     (pop),
-      .queue_first_i     (queued_first),
-      .queue_word_i      (queued_word),
-      .valid_o           (instruction_valid),
-      .ready_i           (instruction_ready),
-      .words_o           (instruction),
-      .start_i           (flow_start),
-      .job_i             (flow),
-      .idle_i            (idle),
-      .wipe_o            (wipe_after_program)
-  );
-
-  litepqc_dispatch #(
-      .Width       (Width),
-      .Coefficients(Coefficients),
-      .Twiddles    (Twiddles),
-      .Shares      (Shares)
-  ) u_dispatch (
-      .clk_i,
-      .rst_i             (zeroize),
-      .valid_i           (instruction_valid),
-      .ready_o           (instruction_ready),
-      .words_i           (instruction),
-      .halted_i          (halted || ending),
-      .error_o           (dispatch_error),
-      .idle_o            (idle),
-      .in_program_i      (running),
-      .forget_ring_i     (forget_ring),
-      .counter_i         (counter),
-      .flags_i           (flags),
-      .given_i           (given),
-      .argument_o        (argument),
-      .argument_address_i(argument_address),
-      .argument_length_i (argument_length),
-      .flow_start_o      (flow_start),
-      .flow_o            (flow),
-      .start_o           (start),
-      .jobs_o            (jobs),
-      .busy_i            (busy),
-      .wipe_i            (wipe_after_program),
-      .wipe_o            (wipe),
-      .wiping_i          (wiping)
+      .write_i     (control.strobes.append),
+      .write_addr_i(LoadedBits'(control.loaded_length)),
+      .write_data_i(control.written),
+      .read_i      (rom_requests[0].read),
+      .read_addr_i (LoadedBits'(rom_requests[0].address)),
+      .read_data_o (loaded_word)
   );
 
   litepqc_datapath #(

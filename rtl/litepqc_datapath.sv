@@ -24,6 +24,7 @@ module litepqc_datapath
     input  logic              rst_i,
     input  logic              wipe_i,      // only while no unit is busy
     output logic              wiping_o,    // from the cycle after wipe_i or rst_i
+    input  secret_t           secret_i,
     input  units_t            start_i,
     input  jobs_t             jobs_i,
     output units_t            busy_o,
@@ -103,7 +104,8 @@ module litepqc_datapath
 
   logic unused_start;
   assign unused_start = start_i.masked_sponge;
-  assign busy_o.decoder = decoding || storing;
+  // Nothing may start on a half-written polynomial before the error has arrived.
+  assign busy_o.decoder = decoding || storing || decoder_short;
   assign wiping_o = scratch_wiping || lanes_wiping;
   assign error_o = bus_error_i ? ErrBus : decoder_short || outlet_short ? ErrShort : '0;
   assign flags_o = bus_flags_i | outlet_flags | decoder_flags | lanes_flags;
@@ -274,7 +276,7 @@ module litepqc_datapath
 
   if (Shares == 1) begin : gen_plain
     logic unused_jobs;
-    assign unused_jobs = |{start_i.gadgets, jobs_i.gadgets, jobs_i.shares};
+    assign unused_jobs = |{start_i.gadgets, jobs_i.gadgets, jobs_i.shares, secret_i};
     assign {busy_o.gadgets, busy_o.masked_sponge, storing} = '0;
 
     litepqc_ntt_core #(
@@ -311,6 +313,7 @@ module litepqc_datapath
         .clk_i,
         .rst_i,
         .wipe_i,
+        .secret_i,
         .wiping_o       (lanes_wiping),
         .flags_o        (lanes_flags),
         .lanes_start_i  (start_i.lanes),

@@ -9,6 +9,7 @@ package litepqc_interface_pkg;
   localparam int Scratch = 'h80000000;
   localparam int ArgumentShift = 'h1c;
   localparam int Masked = 'h20;
+  localparam int Sealed = 'h40;
   localparam int Loaded = 'hff;
   localparam int LongestInstruction = 6;
   localparam logic [5:0] RegId = 0;
@@ -25,6 +26,8 @@ package litepqc_interface_pkg;
   localparam logic [5:0] RegBusyBus = 11;
   localparam logic [5:0] RegAttempts = 12;
   localparam logic [5:0] RegProgram = 13;
+  localparam logic [5:0] RegWindowFirst = 14;
+  localparam logic [5:0] RegWindowLast = 15;
   localparam logic [5:0] RegInstruction = 16;
   localparam logic [5:0] RegOperand = 17;
   localparam logic [5:0] RegAddress = 32;
@@ -60,6 +63,7 @@ package litepqc_interface_pkg;
   localparam logic [5:0] OpMaskedSift = 44;
   localparam logic [5:0] OpVerdict = 45;
   localparam logic [5:0] OpRandom = 46;
+  localparam logic [5:0] OpSecret = 47;
   localparam logic [5:0] OpRun = 48;
   localparam logic [5:0] OpStop = 49;
   localparam logic [5:0] OpRetry = 50;
@@ -74,6 +78,9 @@ package litepqc_interface_pkg;
   localparam logic [3:0] ErrProgram = 8;
   localparam logic [3:0] ErrArgument = 9;
   localparam logic [3:0] ErrUnseeded = 10;
+  localparam logic [3:0] ErrFault = 11;
+  localparam logic [3:0] ErrWindow = 12;
+  localparam logic [3:0] ErrNoSecret = 13;
 
   typedef struct packed {
     logic [3:0] program_words;
@@ -92,12 +99,14 @@ package litepqc_interface_pkg;
     logic [3:0] reserved_12;
     logic [3:0] error;
     logic [3:0] result;
-    logic [1:0] reserved_2;
+    logic reserved_3;
+    logic locked;
     logic unfilled;
     logic busy;
   } status_t;
 
   typedef struct packed {
+    logic lock;
     logic clear_program;
     logic clear_counters;
     logic clear_flags;
@@ -430,6 +439,10 @@ package litepqc_interface_pkg;
   } random_operands_t;
 
   typedef struct packed {
+    logic [9:0] d;
+  } secret_operands_t;
+
+  typedef struct packed {
     logic [7:0] number;
   } run_operands_t;
 
@@ -484,6 +497,7 @@ package litepqc_interface_pkg;
     masked_sift_operands_t as_masked_sift;
     verdict_operands_t as_verdict;
     random_operands_t as_random;
+    secret_operands_t as_secret;
     run_operands_t as_run;
     stop_operands_t as_stop;
     retry_operands_t as_retry;
@@ -522,6 +536,7 @@ package litepqc_interface_pkg;
     op.as_masked_sift = {words[0][6], words[0][7], words[0][8], words[0][9], words[0][14:10], words[0][19:15], words[0][31:21], words[1][9:0], words[1][19:10], words[1][29:20], words[2][31:0], words[3][31:0]};
     op.as_verdict = {words[0][31:21], words[1][9:0], words[1][31:30], words[2][31:0]};
     op.as_random = {words[0][6], words[0][31:21], words[1][9:0], words[2][31:0]};
+    op.as_secret = {words[1][9:0]};
     op.as_run = {words[0][15:8]};
     op.as_stop = {words[0][11:8], words[0][15:12]};
     op.as_retry = {words[0][11:8], words[0][15:12], words[0][31:18], words[1][5:0], words[1][25:16]};
@@ -531,7 +546,7 @@ package litepqc_interface_pkg;
 
   // Whether an instruction exists, may stand where it does, and has no stray bit.
   function automatic logic well_formed(
-      instruction_t words, logic in_program, logic masked);
+      instruction_t words, logic in_program, logic built_in, logic masked);
     case (words[0][5:0])
       OpRing: return (words & instruction_t'(96'hffffffc0)) == 0;
       OpWipe: return (words & instruction_t'(32'hffffffc0)) == 0;
@@ -564,6 +579,7 @@ package litepqc_interface_pkg;
       OpMaskedSift: return (words & instruction_t'(128'hc000000000100000)) == 0 && masked;
       OpVerdict: return (words & instruction_t'(96'h3ffffc00001fffc0)) == 0 && masked;
       OpRandom: return (words & instruction_t'(96'hfffffc00001fff80)) == 0 && masked;
+      OpSecret: return (words & instruction_t'(64'hfffffc00ffffffc0)) == 0 && built_in && masked;
       OpRun: return (words & instruction_t'(32'hffff00c0)) == 0 && !in_program;
       OpStop: return (words & instruction_t'(32'hffff00c0)) == 0 && in_program;
       OpRetry: return (words & instruction_t'(64'hfc00ffc0000300c0)) == 0 && in_program;
@@ -605,6 +621,7 @@ package litepqc_interface_pkg;
       OpMaskedSift: return 4;
       OpVerdict: return 3;
       OpRandom: return 3;
+      OpSecret: return 2;
       OpRun: return 1;
       OpStop: return 1;
       OpRetry: return 2;

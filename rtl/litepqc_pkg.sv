@@ -6,6 +6,8 @@ package litepqc_pkg;
   typedef logic [9:0] granule_t;  // a place in polynomial memory or in the table
   typedef logic [10:0] count_t;  // a length in granules
 
+  typedef logic [31:0][7:0] secret_t;  // the device secret
+
   localparam int GranuleBits = $clog2(Granule);
   localparam int ScratchBits = $clog2(ScratchBytes);
   typedef logic [ScratchBits-1:0] scratch_address_t;
@@ -188,7 +190,8 @@ package litepqc_pkg;
     GadgetAbsorb,
     GadgetSqueeze,
     GadgetVerdict,
-    GadgetRandom
+    GadgetRandom,
+    GadgetSecret
   } gadget_e;
 
   typedef struct packed {

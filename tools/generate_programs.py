@@ -14,13 +14,15 @@ from litepqc._catalog.engines import PROTECTED, SMALL
 from litepqc_programs import Compiled, Shape, compile_program
 from litepqc_programs._listing import identifier, listing
 from litepqc_programs._ring import BUILT_IN_TABLE
-from litepqc_programs.built_in import MASKED_PROGRAMS, PROGRAMS
+from litepqc_programs.built_in import MASKED_PROGRAMS, PROGRAMS, SEALED_PROGRAMS
 
 NOTICE = "Generated from sw/programs by `make generate`."
 PAGE = "docs/reference/programs.md"
 
 # What the engines' block RAMs hold.
 MOST_WORDS, MOST_DISTINCT_WORDS = 12288, {"fast": 2048, "small": 1536}
+
+SHARED = MASKED_PROGRAMS | SEALED_PROGRAMS
 
 Numbered = dict[int, Compiled]
 
@@ -129,7 +131,7 @@ def page(programs: Numbered, serial: Numbered) -> list[str]:
     text = replace_block((ROOT / PAGE).read_text(), "programs", rows)
     reasons = {
         (re.sub(r"-\d+| masked", "", programs[number].name), reason): None
-        for number in MASKED_PROGRAMS
+        for number in SHARED
         for reason in programs[number].reasons
     }
     rows = table(("Operation", "What becomes public, and why"), map(list, reasons), left=2)
@@ -139,7 +141,7 @@ def page(programs: Numbered, serial: Numbered) -> list[str]:
 def main() -> None:
     fast, masked, serial = (
         {n: compile_program(p, shape.changed(program_words=MOST_WORDS)) for n, p in group.items()}
-        for shape, group in ((Shape(), PROGRAMS), (PROTECTED, MASKED_PROGRAMS), (SMALL, PROGRAMS))
+        for shape, group in ((Shape(), PROGRAMS), (PROTECTED, SHARED), (SMALL, PROGRAMS))
     )
     programs = fast | masked
     listings = {identifier(program.name): listing(program) for program in programs.values()}

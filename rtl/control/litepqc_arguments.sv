@@ -17,7 +17,7 @@ module litepqc_arguments
   word_t addresses_q[Arguments];
   word_t lengths_q[Arguments];
 
-  assign address_o = addresses_q[number_i];
+  assign address_o = given_o[number_i] ? addresses_q[number_i] : '0;
   assign length_o  = given_o[number_i] ? lengths_q[number_i] : '0;
 
   always_ff @(posedge clk_i) begin

@@ -1,6 +1,7 @@
 // Finds what an instruction touches, one cycle after its claim is presented, and after two where its
 // bytes are and whether it is allowed. The units rely on this: an instruction that passes ends, and
 // stays inside its operands. In a program, those lie inside the arguments or the scratch memory.
+// All bytes on the bus lie inside the window, once that is locked.
 module litepqc_checker
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
@@ -15,6 +16,8 @@ module litepqc_checker
     input  claim_t                             claim_i,
     input  logic                               in_program_i,
     input  logic                               seeded_i,
+    input  logic                               has_secret_i,
+    input  window_t                            window_i,
     output logic       [$clog2(Arguments)-1:0] argument_o,
     input  word_t                              argument_address_i,
     input  word_t                              argument_length_i,
@@ -58,10 +61,17 @@ module litepqc_checker
   logic polys_ok_q;
   logic scratch_ok_q;
   logic bounded_q;  // the bytes must lie in an argument
+  logic confined_q;  // and in the window
   word_t base_q;
   word_t room_q;
   word_t offset_q;
   logic [32:0] end_q;
+
+  logic [32:0] address;
+  logic outside;
+  assign address = 33'(base_q) + 33'(offset_q);
+  assign outside = address < {1'b0, window_i.first, 2'b00} ||
+      34'(base_q) + 34'(end_q) > {32'(window_i.last) + 32'd1, 2'b00};
 
   always_ff @(posedge clk_i) begin
     if (enable_i) begin
@@ -82,16 +92,17 @@ module litepqc_checker
           (!writes_scratch || fits_scratch(target.address, target.length)) &&
           (!claim_i.selects || fits_scratch(claim_i.other, source.length));
       bounded_q <= in_program_i && outer.used;
+      confined_q <= window_i.locked && outer.used && (claim_i.whole ? argument_length_i : outer.length) != 0;
       base_q <= in_program_i ? argument_address_i : '0;
       room_q <= argument_length_i;
       offset_q <= offset;
-      end_q <= 33'(offset) + 33'(outer.length);
+      end_q <= claim_i.whole ? 33'(argument_length_i) : 33'(offset) + 33'(outer.length);
       place_o.length <= outer.length;
       place_o.other <= scratch_address_t'(claim_i.other);
       {place_o.reads_bus, place_o.writes_bus} <= {reads_bus, writes_bus};
 
       // The second cycle.
-      place_o.address <= base_q + offset_q;
+      place_o.address <= 32'(address);
       if (claim_i.whole) place_o.length <= room_q;
       if (!claim_i.well_formed) error_o <= ErrOpcode;
       else if (!operands_ok_q) error_o <= ErrOperand;
@@ -99,6 +110,8 @@ module litepqc_checker
                collides(footprint_o.d, footprint_o.b)) error_o <= ErrRange;
       else if (!scratch_ok_q || (bounded_q &&
                (claim_i.whole ? offset_q != 0 : end_q > 33'(room_q)))) error_o <= ErrArgument;
+      else if (confined_q && outside) error_o <= ErrWindow;
+      else if (claim_i.needs_secret && !has_secret_i) error_o <= ErrNoSecret;
       else if (claim_i.needs_masks && !seeded_i) error_o <= ErrUnseeded;
       else error_o <= '0;
     end

@@ -26,6 +26,9 @@ module litepqc_dispatch
     output logic                                 idle_o,    // and flags and errors have arrived
 
     input  logic                                 in_program_i,
+    input  logic                                 built_in_i,
+    input  logic                                 has_secret_i,
+    input  window_t                              window_i,
     input  logic                                 forget_ring_i,
     input  logic         [                 15:0] counter_i,
     input  logic         [                  3:0] flags_i,

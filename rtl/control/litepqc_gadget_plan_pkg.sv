@@ -14,6 +14,7 @@ package litepqc_gadget_plan_pkg;
     masked_sift_operands_t as_masked_sift;
     verdict_operands_t as_verdict;
     random_operands_t as_random;
+    secret_operands_t as_secret;
   } masked_operands_t;
 
   typedef struct packed {
@@ -71,6 +72,7 @@ package litepqc_gadget_plan_pkg;
         plan.allowed = h.bits != 0 && h.bits <= 24;
       end
       OpVerdict: {job.work.kind, job.count, job.d, job.work.joined_to, job.work.mask_a} = {GadgetVerdict, op.as_verdict};
+      OpSecret: {job.work.kind, job.work.both, job.count, job.d, job.work.mask_a} = {GadgetSecret, 1'b1, 11'd1, op.as_secret, 32'hff};
       default: {job.work.kind, job.work.both, job.count, job.d, job.work.range} = {GadgetRandom, op.as_random};
     endcase
     plan.allowed &= job.work.joined_to != 2'b10 && (job.count != 0 || opcode == OpMaskedAbsorb);

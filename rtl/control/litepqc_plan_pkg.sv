@@ -51,6 +51,7 @@ package litepqc_plan_pkg;
     logic        compares;
     logic        selects;
     logic        needs_masks;
+    logic        needs_secret;
     word_t       other;
   } claim_t;
 
@@ -62,6 +63,13 @@ package litepqc_plan_pkg;
     word_t            length;
     scratch_address_t other;
   } place_t;
+
+  // The words of the bus that the master may reach once it is locked.
+  typedef struct packed {
+    logic        locked;
+    logic [29:0] first;
+    logic [29:0] last;
+  } window_t;
 
   typedef enum logic [1:0] {
     ForUnits,

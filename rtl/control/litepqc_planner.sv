@@ -15,6 +15,7 @@ module litepqc_planner
     input  logic                         take_i,
     input  instruction_t                 words_i,
     input  logic                         in_program_i,
+    input  logic                         built_in_i,
     input  logic         [         15:0] counter_i,
     input  logic         [Arguments-1:0] given_i,
     input  word_t                        modulus_i,
@@ -258,12 +259,12 @@ module litepqc_planner
         claim.d = '{used: !jobs.lanes.test, first: walk.d, granules: 12'(walk.count)};
         allowed &= walk.count != 0 && modulus_fits && (modulus_i[0] || jobs.lanes.round);
       end
-      if (Shares == 2 && opcode inside {[OpMaskedAbsorb : OpRandom]}) begin
+      if (Shares == 2 && opcode inside {[OpMaskedAbsorb : OpSecret]}) begin
         automatic gadget_plan_t plan = gadget_plan(opcode, {
           op.as_masked_absorb, op.as_masked_squeeze, op.as_masked_xor, op.as_masked_and, op.as_masked_add,
-          op.as_masked_test, op.as_masked_sift, op.as_verdict, op.as_random
+          op.as_masked_test, op.as_masked_sift, op.as_verdict, op.as_random, op.as_secret
         });
-        {units.gadgets, claim.needs_masks} = '1;
+        {units.gadgets, claim.needs_masks, claim.needs_secret} = {2'b11, opcode == OpSecret};
         jobs.gadgets = plan.job;
         jobs.gadgets.work.range = counted(plan.job.work.range, plan.counted);
         claim.a = '{used: plan.job.reads.count != 0, first: plan.job.reads.a, granules: 12'(plan.job.count)};
@@ -275,7 +276,7 @@ module litepqc_planner
       if (Shares == 1) {allowed, jobs.shares} = {allowed && jobs.shares == 0, shares_job_t'(0)};
       jobs.lanes.walk = walk;
       jobs.lanes.built_in = claim.built_in;
-      claim.well_formed = well_formed(words_i, in_program_i, Shares == 2);
+      claim.well_formed = well_formed(words_i, in_program_i, built_in_i, Shares == 2);
       claim.operands_allowed = allowed;
 
       purpose_o <= purpose;

@@ -6,16 +6,15 @@
 module litepqc_sequencer
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
+  import litepqc_control_pkg::*;
 #(
-    parameter logic [31:0] Programs     = '1,
-    parameter int          ProgramWords = 1024,
-    parameter int          Shares       = 1,
-    parameter logic        Serial       = 1'b0
+    parameter int ProgramWords = 1024
 ) (
     input  logic                clk_i,
     input  logic                rst_i,
     output logic                busy_o,
     output logic                running_o,
+    output logic                built_in_o,  // and its words come from the ROM
     input  logic                halted_i,  // an error stands
     output logic                ending_o,  // the rest of the program is dropped
     output logic         [ 3:0] error_o,
@@ -30,8 +29,10 @@ module litepqc_sequencer
 
     input  logic                forget_program_i,
     input  logic                append_i,
-    input  word_t               appended_i,
-    output logic                program_full_o,
+    output logic         [14:0] loaded_length_o,
+    output rom_request_t        rom_o,
+    input  rom_reply_t          rom_i,
+    input  word_t               loaded_word_i,
 
     input  logic                queue_valid_i,
     output logic                queue_ready_o,
@@ -66,6 +67,7 @@ module litepqc_sequencer
   word_t program_word, word;
 
   assign running_o = state_q != Queue;
+  assign built_in_o = running_o && !loaded;
   assign result_o = state_q == Wipe || (!busy_o && idle_i) ? result_q : '0;
   assign ending_o = state_q == Drain;
   assign busy_o = running_o || valid_o || holding_q;
@@ -80,17 +82,10 @@ module litepqc_sequencer
   assign forget_tag_o = state_q == Jump && loaded;
   assign forget_arguments_o = state_q == Wipe;
 
-  litepqc_program_memory #(
-      .Programs    (Programs),
-      .ProgramWords(ProgramWords),
-      .Shares      (Shares),
-      .Serial      (Serial)
-  ) u_program_memory (
-      .clk_i,
+  litepqc_fetcher #(
+      .ProgramWords(ProgramWords)
+  ) u_fetcher (
       .forget_i(rst_i || forget_program_i),
-      .append_i,
-      .data_i  (appended_i),
-      .full_o  (program_full_o),
       .choose_i(start_i && job_i.kind == FlowRun),
       .number_i(job_i.number),
       .length_o(length),
@@ -99,7 +94,8 @@ module litepqc_sequencer
       .target_i(next_q[13:0]),
       .valid_o (program_valid),
       .ready_i (state_q == Program && listening),
-      .word_o  (program_word)
+      .word_o  (program_word),
+      .*
   );
 
   always_ff @(posedge clk_i) begin

@@ -1,6 +1,7 @@
 // The gadget unit: all that is done on Boolean shares, a coefficient each cycle.
 //
-//   stage 0       A comes from memory, the masked sponge, the verdict or the masks; B from memory
+//   stage 0       A comes from memory, the masked sponge, the verdict, the masks or the device secret;
+//                 B comes from memory
 //   stage 1       both are shifted and cut; the masked sponge takes A here
 //   stages 2-33   the masked adder
 //   stages 34-35  the result stays shared, or is joined
@@ -21,6 +22,7 @@ module litepqc_gadgets
     input  gadget_job_t                    job_i,
     output logic                           busy_o,
     output logic                           permuting_o,  // the masked sponge, also after its job
+    input  secret_t                        secret_i,
 
     input  logic                           seed_i,       // only while neither is high
     input  word_t            [2*Lanes-1:0] seed_words_i,
@@ -55,6 +57,7 @@ module litepqc_gadgets
 
   logic absorbs;
   logic computes;
+  logic draws;
   logic flows;
   logic enters;
   logic fetched;
@@ -64,10 +67,11 @@ module litepqc_gadgets
 
   assign absorbs = job_q.kind == GadgetAbsorb;
   assign computes = busy_o && !absorbs;
+  assign draws = job_q.kind inside {GadgetRandom, GadgetSecret};
   assign flows = busy_o && (!absorbs || sponge_ready);
   // The verdict and the first mask below a bound need a few cycles.
   assign enters = flows && left_q != 0 &&
-      (job_q.kind inside {GadgetVerdict, GadgetRandom} ? age_q[3] : fetched || squeezed);
+      (job_q.kind == GadgetVerdict || draws ? age_q[3] : fetched || squeezed);
 
   always_ff @(posedge clk_i) begin
     if (busy_o) age_q <= {age_q[2:0], 1'b1};
@@ -113,7 +117,7 @@ module litepqc_gadgets
 
   always_ff @(posedge clk_i) begin
     uniform_q <= '0;
-    if (busy_o && job_q.kind == GadgetRandom) begin
+    if (busy_o && draws) begin
       uniform_q <= job_q.range == 0 ? 32'(masks.uniform) :
           32'((UniformBits + 32)'(masks.uniform) * (UniformBits + 32)'(job_q.range) >> UniformBits);
     end
@@ -148,6 +152,7 @@ module litepqc_gadgets
           GadgetSqueeze: whole_a_q[share] <= window[share];
           GadgetVerdict: whole_a_q[share] <= {32{verdict[share]}};
           GadgetRandom:  whole_a_q[share] <= uniform[share];
+          GadgetSecret:  whole_a_q[share] <= uniform[share] ^ (share == 0 ? 32'(secret_i[5'(-left_q)]) : '0);
           default:       whole_a_q[share] <= fetched_a[share];
         endcase
         whole_b_q[share] <= job_q.b_shares[share] ? fetched_b[share] : '0;

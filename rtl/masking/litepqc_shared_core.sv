@@ -16,6 +16,7 @@ module litepqc_shared_core
     input  logic                      wipe_i,
     output logic                      wiping_o,
     output logic        [        3:0] flags_o,
+    input  secret_t                   secret_i,
 
     input  logic                      lanes_start_i,
     input  lanes_job_t                lanes_job_i,
@@ -117,6 +118,7 @@ module litepqc_shared_core
       .job_i        (gadgets_job_i),
       .busy_o       (gadgets_busy_o),
       .permuting_o,
+      .secret_i,
       .seed_i       (store_i && decoded_q == ToGenerator),
       .seed_words_i (store_data_i),
       .fetch_o      (gadgets_fetch),

@@ -85,8 +85,8 @@ module litepqc_poly_memory
     if (sweeping_q) begin
       if (dirty_q == 0) sweeping_q <= 1'b0;
       else dirty_q <= dirty_q - 1;
-    end else if (write_q && !swept_q && write_address_q[0] > dirty_q) begin
-      dirty_q <= write_address_q[0];
+    end else if (write_q && !swept_q && (write_address_q[0] | write_address_q[1]) > dirty_q) begin
+      dirty_q <= write_address_q[0] | write_address_q[1];  // They differ in at most one bit.
     end
     if (rst_i) dirty_q <= '1;
     if (rst_i || wipe_i) sweeping_q <= 1'b1;

@@ -29,7 +29,8 @@ class Activity {
 
     void note([[maybe_unused]] const Vsoc___024root &soc) {
 #ifdef LITEPQC_ACTIVITY
-#define REGISTERS(name) soc.soc__DOT__engine_1__DOT__u_core__DOT__u_registers__DOT__##name
+#define REGISTERS(name)                                                                            \
+    soc.soc__DOT__engine_1__DOT__u_core__DOT__u_control__DOT__u_registers__DOT__##name
         constexpr uint32_t kReadMcycle = 0xb0002073, kDestination = 0xf80;
         if (timing_) {
             file_.put(static_cast<char>(REGISTERS(units_busy_q)));

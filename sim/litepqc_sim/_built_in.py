@@ -20,14 +20,14 @@ class Rom:
     def present(self, shape: Shape) -> int:
         """The register PROGRAMS: those that are asked for, and that fit."""
         fit = sum(1 << number for number in self.programs if number < MASKED)
-        for number in (number for number in self.programs if number < MASKED * shape.shares):
+        for number in filter(shape.has_form, self.programs):
             if self.widths[number] > shape.width or self.coefficients[number] > shape.coefficients:
                 fit &= ~(1 << number % MASKED)
         return shape.programs & fit
 
     def words(self, number: int, shape: Shape) -> list[int]:
         """A program, which is empty if the engine does not have it."""
-        there = number < MASKED * shape.shares and self.present(shape) >> number % MASKED & 1
+        there = shape.has_form(number) and self.present(shape) >> number % MASKED & 1
         return self.programs.get(number, []) if there else []
 
 

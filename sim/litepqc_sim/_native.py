@@ -75,11 +75,14 @@ class Engine:
         *,
         coverage: bool = False,
         netlist: bool = False,
+        secret: bytes = bytes(32),
     ) -> None:
+        if len(secret) != 32:
+            raise ValueError("A device secret has 32 bytes.")
         self.shape = shape
         path = _netlist_object(shape) if netlist else _shared_object(shape, tuple(rtl), coverage)
         self._code = _load(path)
-        self._handle = c_void_p(self._code.engine_open(seed))
+        self._handle = c_void_p(self._code.engine_open(seed, secret))
         self.controls = self._code.engine_controls(self._handle).contents
         # The controls lie inside the model, and may outlive this object.
         weakref.finalize(self.controls, self._code.engine_close, self._handle)

@@ -12,6 +12,7 @@ from litepqc._catalog.instructions import Instruction, decode, encode, words_of
 from litepqc._catalog.interface import (
     ARGUMENT_SHIFT,
     ARGUMENTS,
+    BUILT_IN_ONLY,
     LOADED,
     MASKED_ONLY,
     PROGRAM_ONLY,
@@ -38,8 +39,10 @@ def _decoded(words: Sequence[int], refused: Iterable[Opcode]) -> Instruction:
 class Twin(SharedDatapath):
     """An engine just after reset, whose bus has `memory` at the address `base`."""
 
-    def __init__(self, shape: Shape, memory: bytearray, base: int = 0) -> None:
-        super().__init__(shape, Bus(memory, base))
+    def __init__(
+        self, shape: Shape, memory: bytearray, base: int = 0, *, secret: bytes = bytes(32)
+    ) -> None:
+        super().__init__(shape, Bus(memory, base), secret)
         self.memory, self.base = memory, base
         self.programs = built_in(shape.serial).present(shape)
         self.loaded: list[int] = []
@@ -58,7 +61,7 @@ class Twin(SharedDatapath):
             if len(self._queue) == words_of(self._queue[0]):
                 whole, self._queue = self._queue, []
                 try:
-                    self._queued(_decoded(whole, PROGRAM_ONLY))
+                    self._queued(_decoded(whole, PROGRAM_ONLY | BUILT_IN_ONLY))
                 except RefusedError as refusal:
                     self._fail(refusal.code)
 
@@ -75,6 +78,13 @@ class Twin(SharedDatapath):
             self.addresses[i], self.lengths[i] = address, 0 if self.error else length
         self.send(encode(Opcode.RUN, number=number))
 
+    def lock(self, first: int, last: int) -> None:
+        """Write the window's registers, and LOCK."""
+        if self.bus.window is None:
+            self.bus.window = range(first & ~3, (last | 3) + 1)
+        else:
+            self._fail(Error.REGISTER)
+
     def _fail(self, error: Error) -> None:
         self.error, self.result = self.error or error, Result.NONE
         self.masks = None
@@ -88,23 +98,25 @@ class Twin(SharedDatapath):
             self.execute(instruction)
             return
         number, self.result = operands["number"], Result.NONE
-        words = built_in(self.shape.serial).words(number, self.shape)
+        words, refused = built_in(self.shape.serial).words(number, self.shape), QUEUE_ONLY
+        if number == LOADED:
+            words, refused = self.loaded, QUEUE_ONLY | BUILT_IN_ONLY
         self.flags = self.modulus = self.reciprocal = 0
         self.bus.arguments = list(zip(self.addresses, self.lengths, strict=True))
         try:
-            self.result = self._run(self.loaded if number == LOADED else words)
+            self.result = self._run(words, refused)
         finally:
             self.execute(Instruction(Opcode.WIPE, {}))
             self.flags = self.modulus = self.reciprocal = 0
             self.bus.arguments, self.lengths = (), [0] * ARGUMENTS
 
-    def _run(self, words: Sequence[int]) -> int:
+    def _run(self, words: Sequence[int], refused: set[Opcode]) -> int:
         position, counter, self.attempts = 0, 0, 1
         while True:
             require(0 <= position < len(words), Error.PROGRAM)
             start, position = position, position + words_of(words[position])
             require(position <= len(words), Error.PROGRAM)
-            instruction = _decoded(words[start:position], QUEUE_ONLY)
+            instruction = _decoded(words[start:position], refused)
             o = instruction.operands
             match instruction.opcode:
                 case Opcode.STOP:

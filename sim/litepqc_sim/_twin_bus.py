@@ -13,6 +13,7 @@ class Bus:
         self.arguments: Sequence[
             tuple[int, int]
         ] = ()  # addresses and lengths, while a program runs
+        self.window: range | None = None  # the addresses that it is locked to
 
     def is_scratch(self, address: int) -> bool:
         return bool(self.arguments) and address >= SCRATCH
@@ -27,6 +28,8 @@ class Bus:
             start, limit = self.arguments[number % ARGUMENTS]
             require(offset + length <= limit, Error.ARGUMENT)
             address = start + offset
+        if length and self.window is not None:
+            require(address in self.window and address + length - 1 in self.window, Error.WINDOW)
         start = address - self.base
         require(length == 0 or 0 <= start <= len(self.memory) - length, Error.BUS)
         return self.memory, slice(start, start + length)

@@ -29,8 +29,9 @@ def _cut(x: int, shift: int) -> int:
 class SharedDatapath(Datapath):
     """`polys` is share 0's memory, and `second` that of share 1."""
 
-    def __init__(self, shape: Shape, bus: Bus) -> None:
+    def __init__(self, shape: Shape, bus: Bus, secret: bytes) -> None:
         super().__init__(shape, bus)
+        self._device_secret = secret
         self._forget_shares()
 
     def _forget_shares(self) -> None:
@@ -157,6 +158,11 @@ class SharedDatapath(Datapath):
         d, masks = self._destination(c), self._generator()
         self.second[d] = [masks.randrange(c.range or R) for _ in range(c.count * GRANULE)]
         self.polys[d] = [x * c.both for x in self.second[d]]
+
+    def _secret(self, c: SimpleNamespace) -> None:
+        d = self._span(c.d, GRANULE)
+        require(set(self._device_secret) not in ({0}, {255}), Error.NO_SECRET)
+        self._put(c, d, list(self._device_secret))
 
     def _started(self) -> Sponge:
         self._generator()

@@ -16,11 +16,12 @@ from litepqc._catalog import engines
 from litepqc_soc._entropy import SAMPLE_CYCLES, Rings
 from litepqc_soc._soc import BaseSoC, Size
 
-# The protected engine has two polynomial memories, which leave fewer block RAMs for main RAM.
+# The protected engine has two polynomial memories and a larger ROM, which leave fewer
+# block RAMs for main RAM.
 _ON_AN_85F = (
     Size(),
     Size(engine="small"),
-    Size(engine="protected", ram_bytes=160 * 1024, clock_hz=40_000_000),
+    Size(engine="protected", ram_bytes=144 * 1024, clock_hz=40_000_000),
 )
 
 

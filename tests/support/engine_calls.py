@@ -8,7 +8,7 @@ from dilithium_py import ml_dsa
 from kyber_py import ml_kem
 
 from litepqc._catalog.instructions import pack
-from litepqc._catalog.interface import Error, Register, Result
+from litepqc._catalog.interface import MASKED, Error, Register, Result
 from support.lockstep import start_program
 from support.masked_calls import seeding
 from support.twin_calls import CATALOG, UNTOUCHED
@@ -22,7 +22,7 @@ def call(engine, name, **given):
         padded = bytearray(skew) + given.pop(argument["name"], blank)
         buffers[argument["name"]] = memoryview(padded)[skew:]
     assert not given
-    if name.endswith("masked"):
+    if CATALOG[name]["number"] >= MASKED:
         seed = bytearray(Random(engine.controls.cycle).randbytes(128))
         engine.send(seeding(engine.map(seed)))
         engine.wait()

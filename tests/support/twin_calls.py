@@ -7,9 +7,10 @@ from random import Random
 from types import SimpleNamespace
 
 from litepqc._catalog.engines import PROTECTED, Shape
-from litepqc._catalog.interface import LOADED, Result
+from litepqc._catalog.interface import LOADED, MASKED, Result
 from litepqc_sim._twin import Twin
 from support.masked_calls import seeding
+from support.sealed_calls import DEVICE_SECRET
 
 CATALOG = json.loads(files("litepqc._catalog").joinpath("programs.json").read_text())
 UNTOUCHED = b"\xa5"
@@ -33,9 +34,9 @@ def _call(twin, number, arguments, given):
     return SimpleNamespace(result=Result(twin.result), attempts=twin.attempts, **after)
 
 
-def call_built_in(name, **given):
+def call_built_in(name, secret=DEVICE_SECRET, **given):
     program = CATALOG[name]
-    twin = Twin(PROTECTED if name.endswith("masked") else Shape(), bytearray())
+    twin = Twin(PROTECTED if program["number"] >= MASKED else Shape(), bytearray(), secret=secret)
     return _call(twin, program["number"], program["arguments"], given)
 
 

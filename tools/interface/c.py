@@ -57,6 +57,6 @@ def instructions() -> Iterator[str]:
     yield '#include "base/inline.h"\n#include "engine/port.h"\n#include "engine/registers.h"\n'
     yield f"#define LONGEST_INSTRUCTION {max(i.words for i in spec.INSTRUCTIONS)}U"
     for instruction in spec.INSTRUCTIONS:
-        if instruction.only != "program":
+        if instruction.only in (None, "queue"):
             yield from _encoder(instruction)
     yield "\n#endif"

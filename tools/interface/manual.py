@@ -81,6 +81,7 @@ def instructions() -> Iterator[str]:
     places = {
         None: "",
         "program": ", and stands only in programs",
+        "built-in": ", and stands only in built-in programs",
         "queue": ", and stands only in the queue",
     }
     for i in spec.INSTRUCTIONS:

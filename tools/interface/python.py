@@ -37,8 +37,8 @@ def module() -> Iterator[str]:
     yield "\nWORDS = {"
     yield from (f"    Opcode.{i.name}: {i.words}," for i in spec.INSTRUCTIONS)
     yield "}"
-    for place in ("program", "queue"):
-        yield f"{place.upper()}_ONLY = {{"
+    for place in ("program", "built-in", "queue"):
+        yield f"{place.upper().replace('-', '_')}_ONLY = {{"
         yield from (f"    Opcode.{i.name}," for i in spec.INSTRUCTIONS if i.only == place)
         yield "}"
     yield "MASKED_ONLY = {"

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from interface import spec
 
+_PLACES = {"program": "in_program", "built-in": "built_in", "queue": "!in_program"}
+
 
 def _camel(name: str) -> str:
     return name.title().replace("_", "")
@@ -44,14 +46,14 @@ def _read_as_each(kinds: list[spec.Instruction]) -> Iterator[str]:
 def _well_formed() -> Iterator[str]:
     yield "\n  // Whether an instruction exists, may stand where it does, and has no stray bit."
     yield "  function automatic logic well_formed("
-    yield "      instruction_t words, logic in_program, logic masked);"
+    yield "      instruction_t words, logic in_program, logic built_in, logic masked);"
     yield "    case (words[0][5:0])"
     for kind in spec.INSTRUCTIONS:
         strays = (1 << 32 * kind.words) - (1 << spec.OPCODE_BITS)
         for field in kind.fields:
             strays &= ~((1 << field.width) - 1 << 32 * field.word + field.low)
         terms = [f"(words & instruction_t'({32 * kind.words}'h{strays:x})) == 0"]
-        terms += {None: [], "program": ["in_program"], "queue": ["!in_program"]}[kind.only]
+        terms += [_PLACES[kind.only]] if kind.only else []
         terms += ["masked"] * kind.masked
         yield f"      Op{_camel(kind.name)}: return {' && '.join(terms)};"
     yield "      default: return 1'b0;\n    endcase\n  endfunction"

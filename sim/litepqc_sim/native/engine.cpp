@@ -2,6 +2,7 @@
 // master reaches this process's memory. Time passes only inside these functions.
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <deque>
 #include <random>
 
@@ -41,13 +42,16 @@ struct Engine {
     uint32_t next_address = kFirstAddress;
     // NOLINTEND(*.Padding,misc-non-private-*)
 
-    explicit Engine(uint32_t seed) : top(scrambled(context, seed), ""), random(seed + 1) {
+    Engine(uint32_t seed, const uint8_t *secret)
+        : top(scrambled(context, seed), ""), random(seed + 1) {
         top.wbs_cyc_i = top.wbs_stb_i = top.wbm_ack_i = top.wbm_err_i = top.clk_i = 0;
         top.rst_i = 1;
         // Until the reset has spread, the master's outputs are noise.
         for (int i = 0; i < 4; i++) {
             edge();
         }
+        // Not before, since the first evaluation gives the port its default.
+        std::memcpy(top.secret_i.data(), secret, sizeof top.secret_i);
     }
 
     void edge() {
@@ -127,8 +131,8 @@ struct Engine {
 #pragma GCC visibility push(default)
 extern "C" {
 
-Engine *engine_open(uint32_t seed) {
-    return new Engine(seed);
+Engine *engine_open(uint32_t seed, const uint8_t *secret) {
+    return new Engine(seed, secret);
 }
 
 void engine_close(Engine *engine) {

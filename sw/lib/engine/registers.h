@@ -11,6 +11,7 @@
 #define ENGINE_SCRATCH 0x80000000U
 #define ENGINE_ARGUMENT_SHIFT 0x1CU
 #define ENGINE_MASKED 0x20U
+#define ENGINE_SEALED 0x40U
 #define ENGINE_LOADED 0xFFU
 
 #define REG_ID 0U
@@ -31,6 +32,7 @@
 #define REG_STATUS 2U
 #define STATUS_BUSY (1U << 0)
 #define STATUS_UNFILLED (1U << 1)
+#define STATUS_LOCKED (1U << 2)
 #define STATUS_RESULT_BITS 0xF0U
 #define STATUS_RESULT(word) (((word) >> 4) & 0xFU)
 #define STATUS_ERROR_BITS 0xF00U
@@ -44,6 +46,7 @@
 #define CONTROL_CLEAR_FLAGS (1U << 2)
 #define CONTROL_CLEAR_COUNTERS (1U << 3)
 #define CONTROL_CLEAR_PROGRAM (1U << 4)
+#define CONTROL_LOCK (1U << 5)
 
 #define REG_FLAGS 4U
 
@@ -67,6 +70,10 @@
 
 #define REG_PROGRAM 13U
 
+#define REG_WINDOW_FIRST 14U
+
+#define REG_WINDOW_LAST 15U
+
 #define REG_INSTRUCTION 16U
 
 #define REG_OPERAND 17U
@@ -85,10 +92,15 @@
 #define ERROR_PROGRAM 8U
 #define ERROR_ARGUMENT 9U
 #define ERROR_UNSEEDED 10U
+#define ERROR_FAULT 11U
+#define ERROR_WINDOW 12U
+#define ERROR_NO_SECRET 13U
 
 #define RESULT_DONE 1U
 #define RESULT_PUBLIC_KEY 2U
 #define RESULT_SECRET_KEY 3U
 #define RESULT_SIGNATURE 4U
+#define RESULT_SEALED_KEY 6U
+#define RESULT_FAULT 8U
 
 #endif

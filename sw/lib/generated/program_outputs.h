@@ -25,6 +25,18 @@ static const uint8_t program_outputs[] = {
     [15] = 0x06, /* ML-DSA-87 keygen */
     [16] = 0x04, /* ML-DSA-87 sign */
     [17] = 0x00, /* ML-DSA-87 verify */
+    [64] = 0x02, /* ML-KEM-512 keygen sealed */
+    [66] = 0x04, /* ML-KEM-512 decaps sealed */
+    [67] = 0x02, /* ML-KEM-768 keygen sealed */
+    [69] = 0x04, /* ML-KEM-768 decaps sealed */
+    [70] = 0x02, /* ML-KEM-1024 keygen sealed */
+    [72] = 0x04, /* ML-KEM-1024 decaps sealed */
+    [73] = 0x02, /* ML-DSA-44 keygen sealed */
+    [74] = 0x04, /* ML-DSA-44 sign sealed */
+    [76] = 0x02, /* ML-DSA-65 keygen sealed */
+    [77] = 0x04, /* ML-DSA-65 sign sealed */
+    [79] = 0x02, /* ML-DSA-87 keygen sealed */
+    [80] = 0x04, /* ML-DSA-87 sign sealed */
 };
 
 #endif

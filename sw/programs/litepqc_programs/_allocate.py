@@ -114,6 +114,8 @@ class Lives:
             if space is Space.ARGUMENT:
                 number = list(self._graph.arguments).index(value)
                 addresses[role] = (number << ARGUMENT_SHIFT) + span.start
+                if self._graph.sealed and value.writers:  # It may be read back.
+                    return [(space, number)]
             return [(space, 0)] if space is Space.TABLE else []
 
         reads, writes = (

@@ -13,6 +13,7 @@ from litepqc_programs._errors import CompileError, require, typed
 from litepqc_programs._graph import Argument, Guard, Op, Space, Span, Value, graph
 
 _TAIL_BYTES = 4
+_SHA3_SUFFIX = 0x06
 _SEED_BYTES = 64  # The inlet fetches this much while the sponge is still busy.
 
 
@@ -55,7 +56,15 @@ class Whole:
         raise CompileError("an argument of any length can only be hashed")
 
 
-Piece = Span | Encoded | Digest | Counted | Whole | bytes
+@dataclass(frozen=True)
+class BlockEnd:
+    """Zeros up to the end of the sponge's block, which must not be empty."""
+
+    def __len__(self) -> int:
+        raise CompileError("the end of a block can only be hashed")
+
+
+Piece = Span | Encoded | Digest | Counted | Whole | BlockEnd | bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +158,7 @@ class Hash:
     def __call__(self, message: Bytes, length: int | None = None) -> Bytes:
         """The digest. SHAKE needs its length in bytes."""
         fixed = (200 - self.rate) // 2
-        if self.suffix == 0x1F:
+        if self.suffix != _SHA3_SUFFIX:
             require(length is not None and length > 0, "SHAKE needs the length of its output")
         else:
             require(length in (None, fixed), f"this digest has {fixed} bytes, not {length}")
@@ -169,7 +178,7 @@ class Hash:
 
 
 SHAKE128, SHAKE256 = Hash(168, 0x1F), Hash(136, 0x1F)
-SHA3_256, SHA3_512 = Hash(136, 0x06), Hash(72, 0x06)
+SHA3_256, SHA3_512 = Hash(136, _SHA3_SUFFIX), Hash(72, _SHA3_SUFFIX)
 
 
 class Stream:
@@ -206,7 +215,7 @@ def _absorptions(message: Bytes) -> list[tuple[Opcode, dict[str, Span], dict[str
     steps: list[tuple[Opcode, dict[str, Span], dict[str, int]]] = []
 
     def add_tail(**operands: int) -> None:
-        if not steps or steps[-1][0] is Opcode.FEED or "tail" in steps[-1][2]:
+        if not steps or steps[-1][0] is Opcode.FEED or steps[-1][2].keys() & {"tail", "finish"}:
             steps.append((Opcode.ABSORB, {}, {}))
         steps[-1][2].update(operands)
 
@@ -217,6 +226,8 @@ def _absorptions(message: Bytes) -> list[tuple[Opcode, dict[str, Span], dict[str
                 add_tail(tail=int.from_bytes(tail, "little"), tail_bytes=len(tail))
         elif isinstance(piece, Counted):
             add_tail(tail=piece.offset, tail_bytes=2, counted=1)
+        elif isinstance(piece, BlockEnd):
+            steps[-1][2].update(finish=1)
         elif isinstance(piece, Encoded):
             steps.append((Opcode.FEED, {"a": piece.poly}, dict(piece.operands)))
         elif isinstance(piece, Whole):
@@ -293,6 +304,11 @@ class Output:
                 data.store(self._value[:])
         else:
             data.store(self._value[:])
+
+    def read_back(self) -> Bytes:
+        """What the bus says that it holds now."""
+        require(graph().sealed and self._value.writers, "a sealed program reads what it wrote")
+        return Bytes((self._value[:],), self._argument.secret)
 
 
 def public_output(name: str, length: int, *, optional: bool = False) -> Output:

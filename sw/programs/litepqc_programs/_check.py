@@ -181,7 +181,7 @@ def _footprint(opcode: Opcode, o: Counter[str]) -> tuple[dict[str, Place], list[
     """What an instruction reads and writes. This takes the addresses out of its operands."""
 
     def poly(granule: int) -> Place:
-        return "polys", range(granule, granule + o["count"])
+        return "polys", range(granule, granule + (1 if opcode is Opcode.SECRET else o["count"]))
 
     def data(role: str, length: int) -> Place:
         address = o.pop(role)

@@ -148,6 +148,7 @@ class Graph:
     arguments: dict[Value, Argument] = field(default_factory=dict)
     reasons: list[str] = field(default_factory=list)  # why secrets may become public
     masked: bool = False
+    sealed: bool = False
     # What becomes public before the op at each position, with the operands of its encoding if any.
     opened: dict[int, list[tuple[Span, dict[str, int]]]] = field(default_factory=dict)
     loop: int | None = None  # how many of `ops` come before the first attempt
@@ -180,6 +181,7 @@ class Program:
     ring: Ring
     function: Callable[[], None]
     keys: Mapping[str, Layout] | None = None  # A masked program has these, which may be none.
+    sealed: bool = False  # It has the device secret, and does not trust the bus.
 
 
 def program(ring: Ring) -> Callable[[Callable[[], None]], Program]:

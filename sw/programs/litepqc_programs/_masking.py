@@ -8,8 +8,9 @@ them, and what no rule covers is an error. Rules may leave results unused, which
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import reduce
 
-from litepqc._catalog.interface import GRANULE, Opcode
+from litepqc._catalog.interface import GRANULE, MASKED_ONLY, Opcode
 from litepqc_programs import _gadgets as gadgets
 from litepqc_programs._errors import CompileError, require
 from litepqc_programs._gadgets import Field, low
@@ -99,7 +100,12 @@ class _Masker:
             self.checks[op] = []  # The key's checksums stand in for this.
         elif op.branches:
             self.branch(op)
-        elif op.checks or op in self.masked_steps or any(map(self.is_shared, op.reads.values())):
+        elif (
+            op.checks
+            or op.opcode in MASKED_ONLY
+            or op in self.masked_steps
+            or any(map(self.is_shared, op.reads.values()))
+        ):
             rule = getattr(self, f"_{op.opcode.name.lower()}", None)
             if rule is None:
                 raise CompileError(f"{op.opcode.name} cannot be masked")
@@ -147,6 +153,25 @@ class _Masker:
 
     def _copy(self, op: Op, o: Counter[str]) -> None:
         self.strings.write(op.writes["target"], self.strings.field(op.reads["address"]))
+
+    # What a sealed program does with bytes.
+
+    def _secret(self, op: Op, o: Counter[str]) -> None:
+        d = Value(Space.POLYS, GRANULE, secret=True, shared=True)[:]
+        self.graph.add(Opcode.SECRET, {}, {"d": d})
+        self.strings.write(op.writes["d"], Field(d, low(8)))
+
+    def _masked_xor(self, op: Op, o: Counter[str]) -> None:
+        a, b = (self.strings.field(op.reads[role], 8) for role in "ab")
+        self.strings.write(op.writes["d"], replace(gadgets.xor(a, b), mask=low(8)))
+
+    def _masked_test(self, op: Op, o: Counter[str]) -> None:
+        if op.reads["a"].value.space is Space.POLYS:
+            require(not self.is_shared(op.reads["b"]), "a secret polynomial stands on the left")
+            fields = [self.encoded(op, o), Field(self.poly(op.reads["b"]), half=True)]
+        else:
+            fields = [self.strings.field(span, o["bits"]) for span in op.reads.values()]
+        self.checks[op] = [gadgets.reaches(reduce(gadgets.xor, fields), 1)]
 
     # The masked sponge.
 

@@ -44,7 +44,7 @@ def worth_keeping(graph: Graph) -> list[Value]:
 
 class _Walk:
     def __init__(self, graph: Graph, kept: Collection[Value]) -> None:
-        self.kept = kept
+        self.kept, self.sealed = kept, graph.sealed
         self.ops: list[Op] = []
         self.done: set[Op] = set()
         self.wanted: set[Op] = set()
@@ -108,6 +108,8 @@ class _Walk:
             op = open_.pop()
             ready = op in self.wanted and op not in self.done and self.done.issuperset(op.needs)
             frees = not op.results(Space.POLYS) or any(self.is_last(op, s) for s in op.needs)
+            # A sealed program passes more through the scratch memory than that can hold.
+            frees &= not (self.sealed and op.results(Space.SCRATCH))
             if ready and frees and not op.hashes and not op.waits:
                 self.ops.append(op)
                 self.done.add(op)
@@ -125,8 +127,13 @@ class _Walk:
                 return any(value in self.kept for value in polys)
             return True
 
+        def unrepeatable(op: Op) -> bool:
+            """Its shares may have been replaced, or the bus may give other bytes."""
+            fetches = any(span.value.space is Space.ARGUMENT for span in op.reads.values())
+            return any(v.shared or (self.sealed and fetches) for v in op.results(Space.POLYS))
+
         self.finish([op for op in body if not op.varies and not op.has_effect and lasts(op)])
-        self.done = set(filter(lasts, self.done))
+        self.done = {op for op in self.done if lasts(op) or unrepeatable(op)}
 
 
 def order(graph: Graph, kept: Collection[Value] = ()) -> Order:

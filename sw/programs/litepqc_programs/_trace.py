@@ -14,7 +14,7 @@ TWIDDLES = "twiddles"  # the last argument of a program whose ring is not built 
 
 
 def trace(program: Program) -> Graph:
-    graph = Graph(program.ring, masked=program.keys is not None)
+    graph = Graph(program.ring, masked=program.keys is not None, sealed=program.sealed)
     token = TRACED.set(graph)
     try:
         if built_in_position(graph.ring) is None:
@@ -24,9 +24,8 @@ def trace(program: Program) -> Graph:
         for value, argument in graph.arguments.items():
             require(value.writers or not argument.output, f"{argument.name} is never written")
         uses = Counter(check for op in graph.ops for check in set(op.checks))
-        require(
-            all(uses[op] == 1 for op in graph.ops if op.raises), "use each condition exactly once"
-        )
+        tests = (op for op in graph.ops if op.raises or op.opcode is Opcode.MASKED_TEST)
+        require(all(uses[op] == 1 for op in tests), "use each condition exactly once")
         if program.keys is not None:
             mask(graph, program.keys)
         if graph.table and any("table" in op.reads for op in graph.ops):

@@ -34,6 +34,7 @@ from litepqc_programs import (
     unpack_hints,
     vector,
 )
+from litepqc_programs._control import Attempt
 
 Q = ML_DSA_RING.q
 D = 13
@@ -142,24 +143,84 @@ class MlDsa:
         step = self.gamma2 + 1
         return self.high_bits(r + 2 * step * up - step * h)
 
+    def expand_seed(self, xi: Bytes) -> list[Bytes]:
+        """rho, rho' and K: line 1 of Algorithm 6."""
+        return H(xi + bytes([self.k, self.ell]), 128).split(32, 64, 32)
+
+    def expand_key(self, xi: Bytes) -> tuple[Bytes, Bytes, Vector, Vector]:
+        """rho, K, s1 with s2, and t: lines 1 to 5 of Algorithm 6."""
+        rho, rho_prime, key = self.expand_seed(xi)  # 1
+        rho = declassify(rho, "rho is part of the public key")
+        a_hat = self.expand_a(rho)  # 3
+        s1, s2 = self.expand_s(rho_prime)  # 4
+        t = inverse_ntt(a_hat @ ntt(s1)) + s2  # 5
+        t = declassify(t, "t1 is part of the public key, and t0 need not be secret (section 6.1)")
+        return rho, key, vector([s1, s2]), t
+
+    def expand_mask(self, seed: Bytes, attempt: Attempt) -> Vector:
+        """Algorithm 34."""
+        masks = (H.stream(seed + attempt.counter(r)) for r in range(self.ell))
+        return vector(decode(mask, self.z_bits, minuend=self.gamma1) for mask in masks)
+
+    def respond(
+        self,
+        attempt: Attempt,
+        a_hat: Matrix,
+        s1_hat: Vector,
+        s2_hat: Vector,
+        mu: Bytes,
+        seed: Bytes,
+    ) -> tuple[Bytes, Vector, Vector, Vector, Vector]:
+        """Lines 11 to 23 of Algorithm 7. It gives the hash, the challenge, w, w - c s2 and z."""
+        y_hat = ntt(self.expand_mask(seed, attempt))  # 11
+        w = inverse_ntt(a_hat @ y_hat)  # 12
+        w1 = self.high_bits(w)  # 13
+        c_tilde = H(mu + self.w1_encode(w1), self.strength // 4)  # 15
+        c_tilde = declassify(c_tilde, "the challenge is a hash, which does not reveal w1")
+        c_hat = ntt(sample_in_ball(H.stream(c_tilde), self.tau))  # 16-17
+        r = w - inverse_ntt(c_hat * s2_hat)  # 19
+        z = inverse_ntt(y_hat + c_hat * s1_hat)  # 18 and 20, so that y need not be kept
+        for large in (  # 21-23, with the test that fails most often first
+            norm_reaches(self.low_bits(r), self.gamma2 - self.beta),
+            norm_reaches(z, self.gamma1 - self.beta),
+        ):
+            reason = "the chance that a test of z or r0 fails does not depend on s1 or s2"
+            attempt.retry_if(declassify(large, reason))
+        r = declassify(r, "once both tests have passed, w - c s2 is A z - c t, with z public")
+        return c_tilde, c_hat, w, r, z
+
+    def hints(self, attempt: Attempt, ct0: Vector, r: Vector) -> Bytes:
+        """Lines 26 to 28 of Algorithm 7."""
+        large = norm_reaches(ct0, self.gamma2)
+        h, too_many = pack_hints(self.make_hint(ct0, r), self.omega)  # 26, the other way round
+        attempt.retry_if(large | too_many)  # 28
+        return h
+
+    def approximate_w(self, a_hat: Matrix, t1: Vector, c_hat: Vector, z: Vector) -> Vector:
+        """Line 9 of Algorithm 8."""
+        return inverse_ntt(a_hat @ ntt(z) - c_hat * ntt(t1 * (1 << D)))
+
+    def commitment(
+        self, a_hat: Matrix, t1: Vector, c_tilde: Bytes, z: Vector, h: Vector, mu: Bytes
+    ) -> Bytes:
+        """What c_tilde must be: lines 8 to 12 of Algorithm 8."""
+        c = sample_in_ball(H.stream(c_tilde), self.tau)  # 8
+        w1 = self.use_hint(h, self.approximate_w(a_hat, t1, ntt(c), z))  # 9-10
+        return H(mu + self.w1_encode(w1), self.strength // 4)  # 12
+
     def keygen(self) -> None:
         """Algorithm 6."""
         xi = secret_input("seed", 32)
         sk_out = secret_output("sk", sum(self.sk_parts))
         pk_out = public_output("pk", sum(self.pk_parts))
 
-        rho, rho_prime, key = H(xi + bytes([self.k, self.ell]), 128).split(32, 64, 32)  # 1
-        rho = declassify(rho, "rho is part of the public key")
-        a_hat = self.expand_a(rho)  # 3
-        s1, s2 = self.expand_s(rho_prime)  # 4
-        t = inverse_ntt(a_hat @ ntt(s1)) + s2  # 5
-        t = declassify(t, "t1 is part of the public key, and t0 need not be secret (section 6.1)")
+        rho, key, s, t = self.expand_key(xi)  # 1-5
         t1, t0 = power2round(t)  # 6
         pk = rho + encode(t1, 10)  # 8
         pk_out.write(pk)
         tr = H(pk, 64)  # 9
-        s = encode(vector([s1, s2]), self.s_bits, minuend=self.eta)
-        sk_out.write(rho + key + tr + s + encode(t0, D, minuend=1 << D - 1))  # 10
+        s_bytes = encode(s, self.s_bits, minuend=self.eta)
+        sk_out.write(rho + key + tr + s_bytes + encode(t0, D, minuend=1 << D - 1))  # 10
 
     def sign(self) -> None:
         """Algorithm 7. docs/design/signing-time.md gives the reasons at length."""
@@ -186,27 +247,8 @@ class MlDsa:
         )  # 6
         seed = H(key + rnd + mu, 64)  # 7
         with attempts(step=self.ell, limit=MOST_ATTEMPTS, otherwise=Result.SECRET_KEY) as attempt:
-            masks = (H.stream(seed + attempt.counter(r)) for r in range(self.ell))
-            y = vector(decode(mask, self.z_bits, minuend=self.gamma1) for mask in masks)  # 11
-            y_hat = ntt(y)
-            w = inverse_ntt(a_hat @ y_hat)  # 12
-            w1 = self.high_bits(w)  # 13
-            c_tilde = H(mu + self.w1_encode(w1), self.strength // 4)  # 15
-            c_tilde = declassify(c_tilde, "the challenge is a hash, which does not reveal w1")
-            c_hat = ntt(sample_in_ball(H.stream(c_tilde), self.tau))  # 16-17
-            r = w - inverse_ntt(c_hat * s2_hat)  # 19
-            z = inverse_ntt(y_hat + c_hat * s1_hat)  # 18 and 20, so that y need not be kept
-            for large in (  # 21-23, with the test that fails most often first
-                norm_reaches(self.low_bits(r), self.gamma2 - self.beta),
-                norm_reaches(z, self.gamma1 - self.beta),
-            ):
-                reason = "the chance that a test of z or r0 fails does not depend on s1 or s2"
-                attempt.retry_if(declassify(large, reason))
-            r = declassify(r, "once both tests have passed, w - c s2 is A z - c t, with z public")
-            ct0 = inverse_ntt(c_hat * t0_hat)  # 25
-            large = norm_reaches(ct0, self.gamma2)
-            h, too_many = pack_hints(self.make_hint(ct0, r), self.omega)  # 26, the other way round
-            attempt.retry_if(large | too_many)  # 28
+            c_tilde, c_hat, _, r, z = self.respond(attempt, a_hat, s1_hat, s2_hat, mu, seed)
+            h = self.hints(attempt, inverse_ntt(c_hat * t0_hat), r)  # 25
         z = declassify(z, "the signature has passed every test")
         signature_out.write(c_tilde + encode(z, self.z_bits, minuend=self.gamma1) + h)  # 33
 
@@ -225,10 +267,7 @@ class MlDsa:
         a_hat = self.expand_a(rho)  # 5
         tr = H(pk, 64)  # 6
         mu = given_mu.otherwise(H(tr + message, 64))  # 7
-        c = sample_in_ball(H.stream(c_tilde), self.tau)  # 8
-        w_approx = inverse_ntt(a_hat @ ntt(z) - ntt(c) * ntt(t1 * (1 << D)))  # 9
-        w1 = self.use_hint(h, w_approx)  # 10
-        wrong_hash = differs(H(mu + self.w1_encode(w1), self.strength // 4), c_tilde)  # 12
+        wrong_hash = differs(self.commitment(a_hat, t1, c_tilde, z, h, mu), c_tilde)
         large = norm_reaches(z, self.gamma1 - self.beta)
         stop_if(bad_hints | large | wrong_hash, Result.SIGNATURE)  # 13
 

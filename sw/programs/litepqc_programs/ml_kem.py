@@ -121,9 +121,13 @@ class MlKem:
     def pke_decrypt(self, dk_pke: Bytes, c: Bytes) -> Bytes:
         """Algorithm 15."""
         c1, c2 = c.split(32 * self.du * self.k, 32 * self.dv)  # 1-2
-        u = decompress(decode(c1, self.du), self.du)  # 3
-        v = decompress(decode(c2, self.dv), self.dv)  # 4
-        s_hat = decode(dk_pke, 12)  # 5
+        c1_fields, c2_fields = decode(c1, self.du), decode(c2, self.dv)
+        return self.decrypt_decoded(decode(dk_pke, 12), c1_fields, c2_fields)  # 5
+
+    def decrypt_decoded(self, s_hat: Vector, c1: Vector, c2: Vector) -> Bytes:
+        """Algorithm 15, once its bytes are decoded."""
+        u = decompress(c1, self.du)  # 3
+        v = decompress(c2, self.dv)  # 4
         w = v - inverse_ntt(s_hat @ ntt(u))  # 6
         return encode(compress(w, 1), 1)  # 7-8
 

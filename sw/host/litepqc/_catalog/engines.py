@@ -30,6 +30,10 @@ class Shape:
         """Whether it has the narrow codec, and the programs that are compiled for SMALL."""
         return self.lanes == 1 and self.slices < Shape.slices
 
+    def has_form(self, number: int) -> bool:
+        """Whether it can have this built-in program: masked and sealed ones need two shares."""
+        return number < MASKED or self.shares == 2
+
     def parameters(self) -> dict[str, int]:
         """Under their names in the RTL."""
         return {name.title().replace("_", ""): value for name, value in vars(self).items()}
@@ -41,7 +45,7 @@ class Shape:
     def with_programs(self, names: Iterable[str]) -> "Shape":
         """With only these programs. An algorithm's name stands for all of its three."""
         listed = json.loads(Path(__file__).with_name("programs.json").read_text())
-        listed = {n: p for n, p in listed.items() if p["number"] < MASKED * self.shares}
+        listed = {n: p for n, p in listed.items() if self.has_form(p["number"])}
         bits = 0
         for name in names:
             meant = [one for one in listed if name.lower() in (one.lower(), one.split()[0].lower())]
@@ -64,7 +68,7 @@ class Shape:
 
 
 DEFAULT = "fast"
-PROTECTED = Shape(lanes=2, twiddles=2048, slices=16, shares=2)
+PROTECTED = Shape(lanes=2, twiddles=2048, shares=2)
 SMALL = Shape(lanes=1, width=24, coefficients=8192, twiddles=1024, program_words=512, slices=8)
 ENGINES = {"small": SMALL, "fast": Shape(), "protected": PROTECTED}
 

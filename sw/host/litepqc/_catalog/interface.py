@@ -11,6 +11,7 @@ SCRATCH_BYTES = 0x400
 SCRATCH = 0x80000000
 ARGUMENT_SHIFT = 0x1C
 MASKED = 0x20
+SEALED = 0x40
 LOADED = 0xFF
 OPCODE_BITS = 6
 
@@ -30,6 +31,8 @@ class Register(IntEnum):
     BUSY_BUS = 11
     ATTEMPTS = 12
     PROGRAM = 13
+    WINDOW_FIRST = 14
+    WINDOW_LAST = 15
     INSTRUCTION = 16
     OPERAND = 17
     ADDRESS = 32
@@ -68,6 +71,7 @@ class Opcode(IntEnum):
     MASKED_SIFT = 44
     VERDICT = 45
     RANDOM = 46
+    SECRET = 47
     RUN = 48
     STOP = 49
     RETRY = 50
@@ -86,6 +90,9 @@ class Error(IntEnum):
     PROGRAM = 8
     ARGUMENT = 9
     UNSEEDED = 10
+    FAULT = 11
+    WINDOW = 12
+    NO_SECRET = 13
 
 
 class Result(IntEnum):
@@ -94,6 +101,8 @@ class Result(IntEnum):
     PUBLIC_KEY = 2
     SECRET_KEY = 3
     SIGNATURE = 4
+    SEALED_KEY = 6
+    FAULT = 8
 
 
 # The lowest bit and the width of each field.
@@ -109,6 +118,7 @@ FIELDS: dict[Register, dict[str, tuple[int, int]]] = {
     Register.STATUS: {
         "busy": (0, 1),
         "unfilled": (1, 1),
+        "locked": (2, 1),
         "result": (4, 4),
         "error": (8, 4),
         "free": (16, 10),
@@ -119,6 +129,7 @@ FIELDS: dict[Register, dict[str, tuple[int, int]]] = {
         "clear_flags": (2, 1),
         "clear_counters": (3, 1),
         "clear_program": (4, 1),
+        "lock": (5, 1),
     },
     Register.INTERRUPT: {
         "idle": (0, 1),
@@ -415,6 +426,9 @@ OPERANDS: dict[Opcode, dict[str, tuple[int, int]]] = {
         "d": (32, 10),
         "range": (64, 32),
     },
+    Opcode.SECRET: {
+        "d": (32, 10),
+    },
     Opcode.RUN: {
         "number": (8, 8),
     },
@@ -468,6 +482,7 @@ WORDS = {
     Opcode.MASKED_SIFT: 4,
     Opcode.VERDICT: 3,
     Opcode.RANDOM: 3,
+    Opcode.SECRET: 2,
     Opcode.RUN: 1,
     Opcode.STOP: 1,
     Opcode.RETRY: 2,
@@ -482,6 +497,9 @@ PROGRAM_ONLY = {
     Opcode.RETRY,
     Opcode.SKIP,
 }
+BUILT_IN_ONLY = {
+    Opcode.SECRET,
+}
 QUEUE_ONLY = {
     Opcode.RUN,
 }
@@ -495,4 +513,5 @@ MASKED_ONLY = {
     Opcode.MASKED_SIFT,
     Opcode.VERDICT,
     Opcode.RANDOM,
+    Opcode.SECRET,
 }

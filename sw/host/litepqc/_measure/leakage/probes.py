@@ -82,13 +82,13 @@ def _streams() -> Iterator[Probe]:
     yield from _inside("codec", "inlet", "u_inlet", "beat_q")
     yield from _inside("codec", "fifo", "u_outlet.u_wide", "beats_q")
     yield from _probes("bus", "litepqc_bus_master", "engine_1.u_bus_master", "reply_q wbm_dat_o")
+    yield from _inside("sponge", "keccak", "u_sponge.gen_whole.u_keccak", "state_q")
+    yield from _inside("sponge", "sponge", "u_sponge.gen_whole", "buffer_q")
 
 
 def _fast() -> Iterator[Probe]:
     yield from _ntt_core("gen_plain.u_ntt_core", shape_of("fast").lanes)
     yield from _streams()
-    yield from _inside("sponge", "keccak", "u_sponge.gen_whole.u_keccak", "state_q")
-    yield from _inside("sponge", "sponge", "u_sponge.gen_whole", "buffer_q")
 
 
 def _slices(unit: str, instance: str) -> Iterator[Probe]:
@@ -137,15 +137,13 @@ GADGETS_BUSY, JOINED_TO, GADGETS_JOB, SCRATCH = (
 
 def _protected() -> Iterator[Probe]:
     """A channel has both shares of its unit, so a register that meets the two shows in it."""
-    at, plain = _SHARED, "u_sponge.gen_folded.u_keccak"
+    at = _SHARED
     for share in range(2):
         yield from _ntt_core(f"{at}.gen_share[{share}].u_ntt_core", shape_of("protected").lanes)
     yield from _streams()
     yield from _inside("codec", "split", f"{at}.u_decoded", "given_q")
     yield from _inside("codec", "join", f"{at}.u_encoded", "taken_q")
     yield from _inside("codec", "scratch", "u_scratch", "words_q read_data_q")
-    yield from _inside("sponge", "folded_keccak", plain, "word_o")
-    yield from _slices("sponge", f"{plain}.u_slices")
     yield from _gadgets(f"{at}.u_gadgets")
 
 
