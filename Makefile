@@ -10,6 +10,8 @@ PYTEST := $(BIN)/pytest tests $(addprefix --ignore=tests/,conformance faults for
 # The sizes come from a library with the other generators' tables, and the self-test needs the sizes.
 LAST_GENERATORS := tools/generate_sizes.py tools/generate_self_test.py
 GENERATORS := $(filter-out $(LAST_GENERATORS),$(wildcard tools/generate_*.py)) $(LAST_GENERATORS)
+# An empty DEVICE_SECRET, as from an unset variable, is passed on and refused: it must not choose the default.
+DEVICE_OPTIONS = $(ENGINE:%=--engine %) $(if $(filter undefined,$(origin DEVICE_SECRET)),,--device-secret "$(DEVICE_SECRET)")
 
 .PHONY: bench test test-slow test-sample sim bitstream conformance generate performance lint format clean help
 .PHONY: leakage load flash netlist-test masking-check formal coverage faults provider tls-bench m4-lib m4-image $(SETUPS)
@@ -29,14 +31,14 @@ test-sample: setup-test setup-formal ## run a quick sample of the proofs, plante
 sim: setup-sim ## run an ML-KEM exchange on the RTL under cocotb, with a waveform
 	$(BIN)/python -m litepqc_sim._exchange
 
-bitstream: setup-fpga ## build the bitstream and report.json in build/BOARD (BOARD=ulx3s, ENGINE=fast, SEED=1)
-	$(BIN)/python -m litepqc_soc._bitstream $(BOARD) $(ENGINE:%=--engine %) $(if $(SEED),--seed $(SEED))
+bitstream: setup-fpga ## build the bitstream and report.json in build/BOARD (BOARD=ulx3s, ENGINE=fast, SEED=1, DEVICE_SECRET=FILE)
+	$(BIN)/python -m litepqc_soc._bitstream $(BOARD) $(DEVICE_OPTIONS) $(if $(SEED),--seed $(SEED))
 
 load: setup-board ## load the bitstream into the FPGA, until the power goes (BOARD=ulx3s, CABLE=)
-	$(BIN)/python -m litepqc_soc._loader load $(BOARD) $(ENGINE:%=--engine %) $(CABLE:%=--cable %)
+	$(BIN)/python -m litepqc_soc._loader load $(BOARD) $(DEVICE_OPTIONS) $(CABLE:%=--cable %)
 
 flash: setup-board ## store the bitstream and a firmware on the board (FIRMWARE=ML-KEM-768, or FILE.bin)
-	$(BIN)/python -m litepqc_soc._loader flash $(BOARD) $(ENGINE:%=--engine %) $(CABLE:%=--cable %) $(if $(FIRMWARE),--firmware "$(FIRMWARE)")
+	$(BIN)/python -m litepqc_soc._loader flash $(BOARD) $(DEVICE_OPTIONS) $(CABLE:%=--cable %) $(if $(FIRMWARE),--firmware "$(FIRMWARE)")
 
 provider: setup-tls ## build the OpenSSL provider and its openssl.cnf in build/provider
 	$(BIN)/python -m litepqc._apps.tls.build

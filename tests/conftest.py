@@ -1,14 +1,17 @@
 """What every test shares."""
 
+import atexit
 import compileall
 import functools
 import os
+import shutil
 import signal
+import tempfile
 
 import pytest
 from hypothesis import settings
 
-from litepqc._base import paths
+from litepqc._base import device_secrets, paths
 from litepqc._build import toolchain
 from litepqc._build.compiler import Compiler
 
@@ -16,6 +19,11 @@ from litepqc._build.compiler import Compiler
 os.environ.update(toolchain.environment())
 # Otherwise standard error would depend on what is cached, and on the machine's load.
 os.environ["LITEPQC_PROGRESS"] = "0"
+# No test reads or makes a device secret of the user's. The simulator's is made now, and in silence.
+os.environ["XDG_DATA_HOME"] = tempfile.mkdtemp(prefix="litepqc-data-")
+atexit.register(shutil.rmtree, os.environ["XDG_DATA_HOME"])
+device_secrets.place_of(device_secrets.SIMULATOR).parent.mkdir(parents=True)
+device_secrets.make(device_secrets.place_of(device_secrets.SIMULATOR))
 # Hundreds of commands are started. None should spin up threads, or compile our Python again.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 for package in ("sw/host", "sw/models", "sw/programs"):

@@ -4,6 +4,8 @@
 // below. Input is read only when the firmware waits for it, so the host's timing never changes a
 // cycle count between two reads. With a boot ROM it is also read now and then, so that the host can
 // restart firmware that hangs.
+#include <sys/resource.h>
+
 #include <cstdio>
 #include <fstream>
 #include <iterator>
@@ -42,11 +44,17 @@ using Options = std::map<std::string, std::string>;
 
 Options parse(int argc, char **argv) {
     Options options{
-        {"--ram", ""},         {"--rom", ""},
-        {"--argument", "0"},   {"--max-cycles", "0"},
-        {"--waveform", ""},    {"--activity", ""},
-        {"--flash", ""},       {"--noise", "0.5"},
-        {"--noise-seed", "0"}, {"--ram-bytes", std::to_string(MAIN_RAM_SIZE)},
+        {"--ram", ""},
+        {"--rom", ""},
+        {"--device-secret", ""},
+        {"--argument", "0"},
+        {"--max-cycles", "0"},
+        {"--waveform", ""},
+        {"--activity", ""},
+        {"--flash", ""},
+        {"--noise", "0.5"},
+        {"--noise-seed", "0"},
+        {"--ram-bytes", std::to_string(MAIN_RAM_SIZE)},
     };
     for (int i = 1; i < argc; i++) {
         const std::string word = argv[i];
@@ -83,6 +91,24 @@ template <size_t Words> void load(VlUnpacked<IData, Words> &memory, const std::s
     }
 }
 
+// Byte i of the file is bits 8i+7:8i. No path leaves all zeros, which the engine takes for none.
+template <size_t Words> void load_secret(VlWide<Words> &secret, const std::string &path) {
+    if (path.empty()) {
+        return;
+    }
+    const rlimit none{0, 0};
+    if (setrlimit(RLIMIT_CORE, &none) != 0) {
+        throw std::runtime_error("cannot keep the device secret out of core dumps");
+    }
+    const std::vector<uint8_t> bytes = contents(path);
+    if (bytes.size() != 4 * Words) {
+        throw std::runtime_error(path + " is not a device secret of 32 bytes");
+    }
+    for (size_t at = 0; at < bytes.size(); at++) {
+        secret.at(at / 4) |= EData{bytes[at]} << (8 * (at % 4));
+    }
+}
+
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the context must come first.
 class Simulation {
   public:
@@ -98,6 +124,7 @@ class Simulation {
             load(rom, options.at("--rom"));
         }
         load(soc_.rootp->soc__DOT__main_ram, options.at("--ram"));
+        load_secret(soc_.host_secret, options.at("--device-secret"));
         if (!options.at("--waveform").empty()) {
             record(options.at("--waveform"));
         }

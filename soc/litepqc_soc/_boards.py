@@ -13,6 +13,7 @@ from migen.genlib.resetsync import AsyncResetSynchronizer
 
 from litepqc._base.errors import LitePQCError
 from litepqc._catalog import engines
+from litepqc_soc import _secret
 from litepqc_soc._entropy import SAMPLE_CYCLES, Rings
 from litepqc_soc._soc import BaseSoC, Size
 
@@ -103,10 +104,13 @@ def board_named(name: str, engine: str = engines.DEFAULT) -> Board:
 class BoardSoC(BaseSoC):
     """The SoC with a PLL, a real UART, ring oscillators, the SPI flash and a boot ROM."""
 
-    def __init__(self, board: Board, rom: Sequence[int]) -> None:
+    def __init__(self, board: Board, rom: Sequence[int], secret: bytes | None = None) -> None:
         platform, clock_hz = board.platform(), board.size.clock_hz
         phy = RS232PHY(platform.request("serial"), clock_hz, board.baud_rate)
-        super().__init__(platform, phy, board.size, SAMPLE_CYCLES, rom)
+        luts = None if secret is None else _secret.Luts(secret)
+        super().__init__(platform, phy, board.size, SAMPLE_CYCLES, rom, luts and luts.value)
+        if luts:
+            self.device_secret = luts
         platform.toolchain._yosys_cmds += _SMALL_MEMORIES_IN_LUTS
         self.supervisor.add_timer(clock_hz)
         self.comb += self.supervisor.ram_bytes.status.eq(board.size.ram_bytes)

@@ -14,7 +14,7 @@ from migen import ClockSignal, Constant, Instance, ResetSignal, Signal
 from litepqc._base import paths
 from litepqc._base.errors import LitePQCError
 from litepqc._catalog import engines
-from litepqc_soc import _bursts, _cpus, _placement, _shares
+from litepqc_soc import _bursts, _cpus, _placement, _secret, _shares
 
 NAME = "litepqc"
 LANE_COUNTS = (1, 2, 4, 8)
@@ -41,7 +41,7 @@ class Port(LiteXModule):
 class Engine(Port):
     """The RTL, with the given values for its parameters."""
 
-    def __init__(self, **parameters: int) -> None:
+    def __init__(self, secret: Constant | Signal, **parameters: int) -> None:
         super().__init__()
         bus, dma = self.bus, self.dma
         # LiteX ends an access that no slave answers with a plain acknowledge. The engine must
@@ -54,6 +54,7 @@ class Engine(Port):
             i_clk_i=ClockSignal(),
             i_rst_i=ResetSignal(),
             o_irq_o=self.ev.irq,
+            i_secret_i=secret,
             i_wbs_cyc_i=bus.cyc,
             i_wbs_stb_i=bus.stb,
             i_wbs_we_i=bus.we,
@@ -131,6 +132,13 @@ def _shape(engine: str, programs: str | Iterable[str] | None, **sizes: int | Non
     return shape.with_programs([programs] if isinstance(programs, str) else programs)
 
 
+def _secret_for(engine: str, given: _secret.Secret | None) -> Constant | Signal:
+    if given is None:
+        return Constant(0, _secret.BITS)
+    engines.require_sealing(engine)
+    return _secret.driver_of(given)
+
+
 def add_litepqc(
     soc: SoC,
     lanes: int | None = None,
@@ -141,6 +149,7 @@ def add_litepqc(
     twiddles: int | None = None,
     programs: str | Iterable[str] | None = None,
     program_words: int | None = None,
+    device_secret: _secret.Secret | None = None,
     origin: int | None = None,
     write_through: bool = False,
     cache_hooks: bool = False,
@@ -156,6 +165,10 @@ def add_litepqc(
     `program_words` the sizes of the engine's memories. `programs` names the built-in programs to
     keep, by algorithm or by operation, as in ["ML-KEM-768", "ML-DSA-44 verify"].
 
+    `device_secret` lets the `protected` engine seal keys. It is a file of 32 raw bytes, those
+    bytes, or a signal of 256 bits that your own logic drives. There is no default, and each device
+    needs its own. Unless it is a signal, the gateware's folder is closed to other users.
+
     A CPU whose data cache is not known to suit the engine is refused. `write_through` is your word
     that it writes through or is absent; the library then needs your LPQC_FLUSH_DCACHE(). With
     `cache_hooks` it may write back, and the library needs your hooks to clean and invalidate it.
@@ -166,6 +179,7 @@ def add_litepqc(
     sizes = {"width": width, "coefficients": coefficients, "twiddles": twiddles}
     try:
         shape = _shape(engine, programs, lanes=lanes, program_words=program_words, **sizes)
+        secret = _secret_for(engine, device_secret)
     except LitePQCError as error:
         raise ValueError(str(error)) from None
     _cpus.check(soc, write_through, cache_hooks)
@@ -180,11 +194,13 @@ def add_litepqc(
         if parameters[name] == engines.Shape().parameters()[name]:
             del parameters[name]
     if isinstance(soc.platform.toolchain, YosysNextPNRToolchain):
-        attach(soc, Engine(), origin)
+        attach(soc, Engine(secret), origin)
         _read_with_slang(soc.platform, parameters)
     else:
-        attach(soc, Engine(**parameters), origin)
+        attach(soc, Engine(secret, **parameters), origin)
         for source in paths.rtl_sources():
             soc.platform.add_source(str(source), language="systemverilog")
+    if device_secret is not None and isinstance(secret, Constant):
+        _secret.build_privately(soc.platform)
     if not cache_hooks:
         _shares.protect_block_rams(soc)

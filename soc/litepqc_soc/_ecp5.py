@@ -40,7 +40,7 @@ def build(
     name: str,
     clock_mhz: float,
     seed: int = 1,
-    **details: int,
+    **details: int | str,
 ) -> dict[str, Any]:
     """Write folder/NAME.bit and folder/report.json, and return the report, with `details` in it.
 

@@ -1,17 +1,18 @@
 """Put a built SoC on its board: `python -m litepqc_soc._loader load|flash BOARD`."""
 
+import json
 import subprocess
 from pathlib import Path
 
 import click
 
 from litepqc import _catalog
-from litepqc._base import files
+from litepqc._base import device_secrets, files
 from litepqc._base.errors import LitePQCError
 from litepqc._build import images, programs, toolchain
 from litepqc._catalog import boot_rom, engines
 from litepqc_soc import _boards
-from litepqc_soc._bitstream import NAME, engine_option, folder_of
+from litepqc_soc._bitstream import FINGERPRINT, NAME, engine_option, folder_of, secret_option
 
 
 def _image(firmware: str, board: _boards.Board) -> Path:
@@ -46,8 +47,31 @@ def _record(firmware: str, board: _boards.Board) -> bytes:
     return boot_rom.flash_record(contents)
 
 
+def _check_device(board_name: str, engine: str, named: str | None) -> None:
+    """All boards of a kind share a folder, so its bitstream may have another board's secret."""
+    if named is not None:
+        engines.require_sealing(engine)
+    report = folder_of(board_name, engine) / "report.json"
+    built = json.loads(report.read_text()).get(FINGERPRINT) if report.exists() else None
+    if built is None and named is None:
+        return
+    path = device_secrets.place_of(board_name) if named is None else device_secrets.path_of(named)
+    known = named is not None or path.exists()
+    if not known or built != device_secrets.fingerprint(device_secrets.read(path)):
+        holds = f"the secret of the device {built}" if built else "no device secret"
+        raise LitePQCError(
+            f"The bitstream holds {holds}, not {path}. "
+            "Give the same DEVICE_SECRET here as to `make bitstream`, or build again."
+        )
+
+
 def commands(
-    action: str, board_name: str, firmware: str, engine: str, cable: str | None
+    action: str,
+    board_name: str,
+    firmware: str,
+    engine: str,
+    cable: str | None,
+    secret_file: str | None = None,
 ) -> list[list[str]]:
     """openFPGALoader's arguments for each step. All is built and checked before any is taken."""
     board = _boards.board_named(board_name, engine)
@@ -55,6 +79,7 @@ def commands(
     if not bitstream.exists():
         chosen = f"BOARD={board_name}" + f" ENGINE={engine}" * (engine != engines.DEFAULT)
         raise LitePQCError(f"There is no {bitstream}. Run `make bitstream {chosen}`.")
+    _check_device(board_name, engine, secret_file)
     target = ["--board", board.loader_name, *(["--cable", cable] if cable else [])]
     if action == "load":
         return [[*target, "--write-sram", str(bitstream)]]
@@ -79,13 +104,21 @@ def commands(
     help="For flash: an algorithm to serve, a program (.c), or an image of main RAM (.bin).",
 )
 @engine_option
+@secret_option
 @click.option("--cable", help="openFPGALoader's name for the JTAG adapter, if not the usual one.")
-def main(action: str, board_name: str, firmware: str, engine: str, cable: str | None) -> None:
+def main(
+    action: str,
+    board_name: str,
+    firmware: str,
+    engine: str,
+    secret_file: str | None,
+    cable: str | None,
+) -> None:
     """`load` lasts until the power goes. `flash` stores the bitstream and a firmware."""
     try:
         engines.shape_of(engine)
         loader = toolchain.find("openFPGALoader")
-        for arguments in commands(action, board_name, firmware, engine, cable):
+        for arguments in commands(action, board_name, firmware, engine, cable, secret_file):
             click.echo(" ".join([loader.name, *arguments]), err=True)
             if subprocess.call([loader, *arguments]):
                 raise LitePQCError(

@@ -12,7 +12,7 @@ from litex.soc.integration.soc_core import SoCCore
 from migen import ClockDomain, If, Signal
 
 from litepqc._catalog import boot_rom, engines
-from litepqc_soc import _core, _shares
+from litepqc_soc import _core, _secret, _shares
 from litepqc_soc._entropy import Sampler
 from litepqc_soc._flash import FlashPins
 from litepqc_soc._placement import REGION_BYTES
@@ -70,6 +70,7 @@ class BaseSoC(SoCCore):
         size: Size,
         sample_cycles: int,
         rom: Sequence[int] = (),
+        secret: Signal | None = None,
     ) -> None:
         super().__init__(
             platform,
@@ -109,6 +110,7 @@ class BaseSoC(SoCCore):
                 engine=size.engine,
                 coefficients=size.coefficients,
                 twiddles=size.twiddles,
+                device_secret=secret,
                 origin=ENGINE_BASE,
             )
         else:
@@ -168,16 +170,20 @@ class SimulatedSoC(BaseSoC):
                 noise=1,
                 noise_trusted=1,
                 restartable=1,
+                secret=_secret.BITS,
             ),
             _group("spiflash", cs_n=1, clk=1, mosi=1, miso=1),
         ]
         platform = GenericPlatform("simulation", ports, name="simulation")
         phy = RS232PHYModel(platform.request("serial"))
-        super().__init__(platform, phy, Size(lanes, engine=engine), sample_cycles=2)
+        pin, host = platform.request("pin"), platform.request("host")
+        # A port, so that one simulator serves every device, and no cached build holds a secret.
+        secret = host.secret if engines.seals(engine) else None
+        super().__init__(platform, phy, Size(lanes, engine=engine), sample_cycles=2, secret=secret)
         self.flash.connect(platform.request("spiflash"))
         self.rom.mem.init = self.main_ram.mem.init = None  # The harness loads them.
 
-        pin, host, supervisor = platform.request("pin"), platform.request("host"), self.supervisor
+        supervisor = self.supervisor
         self.cd_sys = ClockDomain("sys")
         self.comb += [
             self.cd_sys.clk.eq(pin.clk),

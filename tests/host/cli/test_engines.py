@@ -75,7 +75,7 @@ def test_a_new_engine_is_one_entry_for_the_bitstream_too(monkeypatch, tmp_path):
     folders = [_bitstream.folder_of("ULX3S", engine) for engine in ("fast", "small")]
     assert folders == [paths.build_dir() / "ulx3s", paths.build_dir() / "ulx3s-small"]
 
-    def stop(board):
+    def stop(board, *_):
         raise SystemExit(repr(_boards.BoardSoC(board, []).platform.sources))
 
     monkeypatch.setattr(_bitstream, "board_soc", stop)

@@ -35,6 +35,11 @@ def tools_dir() -> Path:
     return build_dir() / "tools"
 
 
+def data_dir() -> Path:
+    """What is kept for the user and cannot be built again. XDG_DATA_HOME moves it."""
+    return platformdirs.user_data_path("litepqc")
+
+
 def rtl_sources() -> list[Path]:
     """The engine's SystemVerilog files, in compilation order."""
     lines = (RTL / "files.f").read_text().splitlines()

@@ -78,6 +78,18 @@ def default_for(order: int) -> str:
     return "protected" if order == 1 else DEFAULT
 
 
+def seals(engine: str) -> bool:
+    """Whether it can use a device secret."""
+    return shape_of(engine).shares == 2
+
+
+def require_sealing(engine: str) -> None:
+    if not seals(engine):
+        raise LitePQCError(
+            f"The engine {engine!r} seals no keys, so it takes no device secret. Use 'protected'."
+        )
+
+
 def shape_of(engine: str) -> Shape:
     if shape := ENGINES.get(engine.lower()):
         return shape

@@ -58,25 +58,52 @@ def _choose_engine(context: click.Context, _: click.Parameter, engine: str | Non
         context.with_resource(soc_simulator.simulating(engine))
 
 
-engine_option = click.option(
+def _choose_device(context: click.Context, _: click.Parameter, file: str | None) -> None:
+    if file is not None:
+        if not engines.seals(engine := soc_simulator.named(soc_simulator.SEALING_ENGINE)):
+            raise click.UsageError(
+                f"--engine {engine} seals no keys, so it takes no --device-secret"
+            )
+        context.with_resource(soc_simulator.being(file))
+
+
+_secret_option = click.option(
+    "--device-secret",
+    metavar="FILE",
+    callback=_choose_device,
+    expose_value=False,
+    help="32 raw bytes: which device the simulated `soc` is. It implies --engine "
+    f"{soc_simulator.SEALING_ENGINE}.  [default: the secret that is kept for you]",
+)
+_engine_option = click.option(
     "--engine",
     type=click.Choice(list(engines.ENGINES), case_sensitive=False),
     callback=_choose_engine,
+    is_eager=True,  # --device-secret is checked against it.
     expose_value=False,
     help=f"The engine of the simulated `soc`.  [default: {engines.DEFAULT}, "
     f"and {engines.default_for(1)} for --order 1]",
 )
 
 
-def names_engine() -> bool:
-    source = click.get_current_context().get_parameter_source("engine")
-    return source == click.core.ParameterSource.COMMANDLINE
+def engine_option(handler: Handler) -> Handler:
+    """Adds --engine and --device-secret, which hold for every SoC that the command simulates."""
+    return _engine_option(_secret_option(handler))
+
+
+def names_engine() -> str | None:
+    """The option that the user gave to choose the simulated engine, if any."""
+    for name in ("device_secret", "engine"):
+        source = click.get_current_context().get_parameter_source(name)
+        if source == click.core.ParameterSource.COMMANDLINE:
+            return f"--{name.replace('_', '-')}"
+    return None
 
 
 def check_engine(places: Iterable[tuple[str, str | None]]) -> None:
-    """Refuse an --engine that would have no effect on any of these targets with their ports."""
-    if names_engine() and ("soc", None) not in places:
-        raise click.UsageError("--engine needs the simulated engine: --on soc, and no --port")
+    """Refuse a choice of engine that has no effect on any of these targets with their ports."""
+    if (option := names_engine()) and ("soc", None) not in places:
+        raise click.UsageError(f"{option} needs the simulated engine: --on soc, and no --port")
 
 
 class AlgorithmName(click.ParamType[Algorithm]):
@@ -112,7 +139,7 @@ class Place:
 
 
 def on(default: str, *, random: bool = False) -> Callable[[Handler], Handler]:
-    """Adds --engine, and --on and --port, which reach the command as its argument `place`.
+    """Adds `engine_option`, and --on and --port, which reach the command as its argument `place`.
 
     `random` adds --source-alone, for a command that draws randomness.
     """

@@ -31,7 +31,7 @@ def reproduce(
     paper: str | None, ring: str | None, targets: Sequence[str], port: str | None, reports: Reports
 ) -> None:
     option, name = ("paper", paper) if ring is None else ("ring", ring)
-    allowed = "targets", "engine", "port", "json_file", "chart", "force"
+    allowed = "targets", "engine", "device_secret", "port", "json_file", "chart", "force"
     refuse_others(f"--{option} {name}", option, *allowed)
 
     from litepqc._base import tables

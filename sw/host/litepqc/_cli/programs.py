@@ -127,8 +127,8 @@ def sim(no_engine: bool, noise: float, algorithm: Algorithm | None) -> None:
 
     if algorithm and (no_engine or noise != _FAIR):
         raise click.UsageError("--no-engine and --noise are for the SoC, not for --m4")
-    if names_engine() and (algorithm or no_engine):
-        raise click.UsageError("--engine cannot go with --no-engine or --m4")
+    if (option := names_engine()) and (algorithm or no_engine):
+        raise click.UsageError(f"{option} cannot go with --no-engine or --m4")
     toolchain.require(*([m4_emulator.QEMU] if algorithm else soc_simulator.TOOLS))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:

@@ -1,9 +1,11 @@
 """A target that serves any algorithm, by running the image that has it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Self
 
 from litepqc import _catalog
+from litepqc._base import device_secrets
 from litepqc._base.errors import LitePQCError
 from litepqc._build import images
 from litepqc._catalog import Family
@@ -18,11 +20,19 @@ from litepqc._device.transports import LinkError
 class Device:
     """Like a board, it holds one image at a time: a change of family loses its states."""
 
-    def __init__(self, target: str, port: str | None = None, *, source_alone: bool = False) -> None:
+    def __init__(
+        self,
+        target: str,
+        port: str | None = None,
+        *,
+        source_alone: bool = False,
+        device_secret: device_secrets.Name | None = None,
+    ) -> None:
         self.target = TARGETS[target]
         if port is not None and target == "host":
             raise LitePQCError(f"a port names a board, so it cannot go with the target {target}")
         self.port = port
+        self._secret = None if device_secret is None else _secret_file(device_secret, target, port)
         self._source_alone = source_alone
         self._running: tuple[Family, Link] | None = None
 
@@ -31,7 +41,7 @@ class Device:
         family = family or _catalog.family_of(algorithm)
         if self._running is None or self._running[0] != family:
             self.close()
-            self._running = family, connect(self.target.name, family, self.port)
+            self._running = family, connect(self.target.name, family, self.port, self._secret)
             self._running[1].source_alone = self._source_alone
         return self._running[1]
 
@@ -76,14 +86,25 @@ class Device:
         self.close()
 
 
+def _secret_file(name: device_secrets.Name, target: str, port: str | None) -> Path:
+    if port is not None:
+        raise LitePQCError("a board has its device secret in its bitstream, so it takes none here")
+    if target != "soc":
+        raise LitePQCError(f"a device secret needs the target soc, not {target}")
+    device_secrets.read(name)
+    return device_secrets.path_of(name)
+
+
 def properties(described: Reply) -> dict[str, int]:
     pairs = zip(described.outputs[::2], described.outputs[1::2], strict=True)
     return {name.decode(): int.from_bytes(value, "little") for name, value in pairs}
 
 
-def connect(target: str, family: Family, port: str | None = None) -> Link:
+def connect(
+    target: str, family: Family, port: str | None = None, device_secret: Path | None = None
+) -> Link:
     """Start a family's image. The caller closes the link's transport."""
-    place = TARGETS[target].serving(family)
+    place = TARGETS[target].serving(family).being(device_secret)
     place.require_tools(port)
     if port is not None and target == "m4":
         return FlashedLink(port, family)

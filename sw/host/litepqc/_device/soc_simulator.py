@@ -1,12 +1,15 @@
 """Building and starting the Verilator model of the SoC."""
 
 import subprocess
+import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from litepqc._base import paths
+from litepqc._base import device_secrets, paths
 from litepqc._build import verilate
 from litepqc._build.gateware import headers, simulated_soc
 from litepqc._catalog import engines
@@ -28,7 +31,10 @@ MODEL_FLAGS = (
 WAVEFORM_FLAGS = ("--trace-fst", "--trace-structs")
 
 
+SEALING_ENGINE = "protected"
+
 _chosen: list[str] = []
+_devices: list[Path] = []
 
 
 @contextmanager
@@ -42,9 +48,52 @@ def simulating(engine: str) -> Iterator[None]:
         _chosen.pop()
 
 
+@contextmanager
+def being(device_secret: device_secrets.Name) -> Iterator[None]:
+    """Meanwhile, each SoC that this process simulates is the device with this secret."""
+    device_secrets.read(device_secret)
+    _devices.append(device_secrets.path_of(device_secret))
+    try:
+        yield
+    finally:
+        _devices.pop()
+
+
 def named(usual: str) -> str:
-    """The engine that `simulating` names, or else the usual one."""
-    return _chosen[-1] if _chosen else usual
+    """The engine that `simulating` names or that `being` needs, or else the usual one."""
+    if _chosen:
+        return _chosen[-1]
+    return SEALING_ENGINE if _devices else usual
+
+
+@cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="litepqc-")
+
+
+@cache
+def _throwaway_secret() -> Path:
+    return device_secrets.make(Path(_scratch().name) / "device.secret")
+
+
+def _secret_file(engine: str, given: Path | None, recorded: bool) -> Path | None:
+    """Which device the SoC is. A waveform shows the secret, so it never gets the user's default."""
+    if given := given or (_devices[-1] if _devices else None):
+        engines.require_sealing(engine)
+        device_secrets.read(given)
+        if recorded:
+            print(f"Warning: the waveform will show the device secret {given}.", file=sys.stderr)
+        return given
+    if not engines.seals(engine):
+        return None
+    if recorded:
+        return _throwaway_secret()
+    try:
+        return device_secrets.kept(device_secrets.SIMULATOR)
+    except device_secrets.CannotMake as error:
+        # Masked work needs no secret, and must still run for a user with no home folder.
+        print(f"Warning: the simulated SoC has no device secret: {error}.", file=sys.stderr)
+        return None
 
 
 def verilog_sources(lanes: int, usual: str = engines.DEFAULT) -> list[Path]:
@@ -98,6 +147,7 @@ def command(
     ram_bytes: int | None = None,
     noise: float | None = None,
     noise_seed: int | None = None,
+    device_secret: Path | None = None,
 ) -> list[str]:
     """The command line that runs `image`, with the UART on standard input and output.
 
@@ -106,8 +156,11 @@ def command(
     `image` may be None. `flash` holds the SPI flash's contents, and `ram_bytes` is the RAM that
     firmware is told of. `noise` is the chance that a sample of the noise source is 1: 0.5 by
     default, and 0 or 1 for a stuck source. The samples differ in each run unless there is a
-    `noise_seed`.
+    `noise_seed`. `device_secret` is the file of the device to be, in place of the user's default,
+    and makes the engine that seals the usual one.
     """
+    usual = SEALING_ENGINE if device_secret else usual
+    secret = _secret_file(named(usual), device_secret, waveform is not None) if engine else None
     options = {
         "ram": image,
         "rom": rom,
@@ -119,6 +172,7 @@ def command(
         "ram-bytes": ram_bytes,
         "noise": noise,
         "noise-seed": noise_seed,
+        "device-secret": secret,
     }
     program = simulator(
         engine=engine,

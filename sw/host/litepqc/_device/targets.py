@@ -45,6 +45,13 @@ class Target:
         command: Callable[..., list[str]] = self.command
         return replace(self, command=partial(command, usual=family.engine))
 
+    def being(self, device_secret: Path | None) -> "Target":
+        """As the simulated device with this secret, if one is named."""
+        if device_secret is None:
+            return self
+        command: Callable[..., list[str]] = self.command
+        return replace(self, command=partial(command, device_secret=device_secret))
+
     def start(self, image: Path) -> ProcessTransport:
         # A busy machine simulates a few thousand bytes a second, and passes them on in batches.
         patience, gap = (600, 30) if self.simulated else (60, 2)
