@@ -120,10 +120,11 @@ class Simulation {
         if (!has_rom_) {
             rom[0] = MAIN_RAM_BASE | 0x2b7; // lui t0, MAIN_RAM_BASE
             rom[1] = 0x28067;               // jr t0
+            load(soc_.rootp->soc__DOT__main_ram, options.at("--ram"));
         } else {
             load(rom, options.at("--rom"));
+            upload_ = options.at("--ram");
         }
-        load(soc_.rootp->soc__DOT__main_ram, options.at("--ram"));
         load_secret(soc_.host_secret, options.at("--device-secret"));
         if (!options.at("--waveform").empty()) {
             record(options.at("--waveform"));
@@ -193,6 +194,11 @@ class Simulation {
     bool feed() {
         soc_.host_expire = 0;
         soc_.serial_sink_valid = 0;
+        // A boot ROM has wiped the RAM by the time that it first waits for input.
+        if (soc_.host_waiting != 0 && !upload_.empty()) {
+            load(soc_.rootp->soc__DOT__main_ram, upload_);
+            upload_.clear();
+        }
         if (link_.has_input()) {
             starved_ = 0;
             // The host is held back while the FIFO is full. A board would lose those bytes, and
@@ -251,6 +257,7 @@ class Simulation {
     Flash flash_;
     Noise noise_;
     bool has_rom_;
+    std::string upload_; // the file that is yet to be put into RAM
     int starved_ = 0;
     uint64_t blocked_ = 0;
 };

@@ -21,7 +21,8 @@ from litepqc_soc._stack_guard import WINDOW_BASE, StackGuard
 from litepqc_soc._supervisor import Supervisor
 
 CLOCK_HZ = 50_000_000
-ROM_BYTES = 2 * 1024
+ROM_BYTES = 8 * 1024
+_BLOCK_RAM_WORDS = 512
 ENGINE_BASE = 0x8000_0000
 UNCACHED_BASE = 0xC000_0000
 BUS_TIMEOUT_CYCLES = 1 << 16
@@ -87,6 +88,8 @@ class BaseSoC(SoCCore):
             with_uart=False,
             with_timer=False,
         )
+        if rom:  # Only a ROM with a key needs more than one block RAM.
+            self.rom.mem.depth = len(rom) + -len(rom) % _BLOCK_RAM_WORDS
         # `stb` alone keeps the bus's decoder out of the RAM's address path. The RAM then follows
         # accesses to the other slaves too, but only through its first words, which hold code.
         self._guard_stack(_shares.protect(self, "main_ram", self.main_ram.bus.stb, UNCACHED_BASE))
