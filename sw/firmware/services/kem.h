@@ -1,4 +1,4 @@
-/* What the service of masked ML-KEM shares with that of every KEM. */
+/* What the services of masked and sealed ML-KEM share with that of every KEM. */
 #ifndef LITEPQC_SERVICES_KEM_H
 #define LITEPQC_SERVICES_KEM_H
 

@@ -1,4 +1,4 @@
-/* What the service of masked keys shares with that of signatures. */
+/* What the services of masked and sealed keys share with that of signatures. */
 #ifndef LITEPQC_SERVICES_SIG_H
 #define LITEPQC_SERVICES_SIG_H
 

@@ -15,6 +15,7 @@ __all__ = [
     "decaps",
     "encaps",
     "keygen",
+    "seal",
     "sign",
     "verify",
 ]
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
         decaps,
         encaps,
         keygen,
+        seal,
         sign,
         verify,
     )

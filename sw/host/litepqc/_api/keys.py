@@ -10,7 +10,7 @@ from typing import Literal, Self, get_args
 from litepqc._api import key_formats
 from litepqc._api.key_checks import checked, key_algorithm
 from litepqc._api.key_formats import Encoding, Sort
-from litepqc._api.key_formats.parts import BadKey, Parts
+from litepqc._api.key_formats.parts import BadKey, Parts, scheme_of
 from litepqc._base import files
 from litepqc._base.errors import LitePQCError
 
@@ -65,7 +65,7 @@ class PublicKey(_Key):
 
 
 class PrivateKey(_Key):
-    """Get one from `load`, `from_bytes` or `keygen`."""
+    """Get one from `load`, `from_bytes`, `keygen` or `seal`."""
 
     # Comparing the parts would not take constant time.
     __eq__, __hash__ = object.__eq__, object.__hash__
@@ -81,8 +81,13 @@ class PrivateKey(_Key):
     def load(
         cls, path: FileName, *, algorithm: str | None = None, password: PasswordSource = None
     ) -> Self:
-        """The key in a PEM or DER file, or with `algorithm` in a raw one."""
+        """The key in a PEM or DER file, or in a raw one that is sealed or has its `algorithm`."""
         return cls(_loaded(path, "private", algorithm, password))
+
+    @property
+    def sealed(self) -> bool:
+        """Whether only the device that sealed it can use it."""
+        return self._parts.sealed is not None
 
     @property
     def public_key(self) -> PublicKey:
@@ -97,7 +102,9 @@ class PrivateKey(_Key):
     ) -> bytes:
         """The default form is the seed, if the key and its format have one."""
         parts = self._parts
-        check_format(self.algorithm, encoding, form, encrypted=password is not None)
+        check_format(
+            self.algorithm, encoding, form, encrypted=password is not None, sealed=self.sealed
+        )
         if form in ("seed", "both") and parts.seed is None:
             raise LitePQCError("this key was read without its seed, so its only form is expanded")
         if form == "expanded" or not key_formats.is_standard(self.algorithm):
@@ -123,20 +130,29 @@ class PrivateKey(_Key):
 
 def public_key_in(path: FileName, algorithm: str | None, password: PasswordSource) -> PublicKey:
     """That of a private key, a public key or a certificate."""
-    return PublicKey(
-        replace(_loaded(path, "either", algorithm, password), seed=None, expanded=None)
-    )
+    parts = _loaded(path, "either", algorithm, password)
+    return PublicKey(replace(parts, seed=None, expanded=None, sealed=None))
 
 
 def encoding_for(path: FileName) -> Encoding:
     return "der" if Path(path).suffix.lower() == ".der" else "pem"
 
 
-def check_format(algorithm: str, encoding: Encoding, form: Form | None, *, encrypted: bool) -> None:
+def check_format(
+    algorithm: str, encoding: Encoding, form: Form | None, *, encrypted: bool, sealed: bool = False
+) -> None:
     """Refuse a way of writing a private key that does not exist."""
     _check_encoding(encoding)
     if form not in (None, *get_args(Form)):
         raise LitePQCError(f"a key's form is seed, expanded or both, not {form!r}")
+    if sealed and form is not None:
+        raise LitePQCError(f"a sealed key keeps its secret, so it has no form {form!r}")
+    if sealed and encrypted:
+        raise LitePQCError("a sealed key cannot have a password; its device has encrypted it")
+    if sealed and encoding == "raw" and algorithm != scheme_of(algorithm):
+        raise LitePQCError(
+            f"a raw sealed key cannot say that it is for {algorithm}; PEM and DER can"
+        )
     if form in ("seed", "both") and not key_formats.is_standard(algorithm):
         raise LitePQCError(f"{algorithm} keys have only the expanded form")
     if form == "both" and encoding == "raw":
@@ -188,7 +204,8 @@ def _decoded(
         found = [
             checked(each) for each in key_formats.decode(bytes(data), sort, algorithm, ask_once)
         ]
-        if (count := len({(each.algorithm, each.public) for each in found})) > 1:
+        # Sealed for another device, or not at all, the same pair is another key to use.
+        if (count := len({(each.algorithm, each.public, each.sealed) for each in found})) > 1:
             raise key_formats.several_keys(count)
         parts = next((each for each in found if each.seed), found[0])
         if algorithm not in (None, parts.algorithm):

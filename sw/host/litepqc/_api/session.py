@@ -1,4 +1,4 @@
-"""The five operations on keys, on any target. See docs/guides/python.md."""
+"""The operations on keys, on any target. See docs/guides/python.md."""
 
 import secrets
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from litepqc import _catalog
-from litepqc._api import representative
+from litepqc._api import representative, sealed_keys
 from litepqc._api.key_checks import KINDS, is_blank, is_one_use, key_algorithm, warn_if_research
 from litepqc._api.key_formats import is_standard
 from litepqc._api.key_formats.parts import Parts, scheme_of, sizes
@@ -15,6 +15,7 @@ from litepqc._api.keys import PrivateKey, PublicKey
 from litepqc._api.masking import Masked
 from litepqc._api.one_use import OneUseKey
 from litepqc._api.representative import Message
+from litepqc._api.sealed_keys import Sealed
 from litepqc._api.signing import Input
 from litepqc._base.errors import LitePQCError
 from litepqc._device.device import Device
@@ -62,11 +63,11 @@ class Session:
 
 
 @contextmanager
-def _device(on: str | Session) -> Iterator[Device]:
+def _device(on: str | Session | None, sealed: bool = False) -> Iterator[Device]:
     if isinstance(on, Session):
         yield on._device
     else:
-        with Session(on) as session:
+        with Session(sealed_keys.TARGET if on is None and sealed else on) as session:
             yield session._device
 
 
@@ -87,16 +88,25 @@ def _held(part: bytes | None) -> bytes:
 
 
 def keygen(
-    algorithm: str, *, seed: bytes | None = None, order: int = 0, on: str | Session = "host"
+    algorithm: str,
+    *,
+    seed: bytes | None = None,
+    order: int = 0,
+    sealed: bool = False,
+    on: str | Session | None = None,
 ) -> PrivateKey:
     """Make a key pair. The result's `public_key` is its other half.
 
     The same `seed` always gives the same key, so it must be as secret and as random as one.
     With a masking `order` from 1, the target makes the key in shares, and this machine joins them.
+    A `sealed` key works only on the device that made it, which by default is the simulated SoC.
     """
     algorithm = key_algorithm(algorithm)
     name = scheme_of(algorithm)
-    with _device(on) as device:
+    with _device(on, sealed) as device:
+        if sealed:
+            sealer = Sealed(device, algorithm, order)
+            return PrivateKey(sealer.keygen() if seed is None else sealer.take(_seed(name, seed)))
         if order != 0:
             return _keygen_masked(Masked(device, name, order), algorithm, seed)
         facts = device.describe(name)
@@ -130,7 +140,22 @@ def _keygen_masked(masked: Masked, algorithm: str, seed: bytes | None) -> Privat
     return PrivateKey(Parts(algorithm, public, seed, expanded))
 
 
-def encaps(key: PublicKey, *, order: int = 0, on: str | Session = "host") -> Encapsulation:
+def seal(key: PrivateKey, *, on: str | Session | None = None) -> PrivateKey:
+    """The same key, sealed to a device. Its seed goes there once, in the clear."""
+    if not isinstance(key, PrivateKey):
+        raise TypeError(f"seal takes a PrivateKey, not {type(key).__name__}")
+    if key.sealed:
+        raise LitePQCError("the key is sealed already, and cannot be moved to another device")
+    with _device(on, sealed=True) as device:
+        sealer = Sealed(device, key.algorithm)
+        if key._parts.seed is None:
+            raise LitePQCError(
+                "only a key that has its seed can be sealed, and this one is in the expanded form"
+            )
+        return PrivateKey(sealer.take(key._parts.seed))
+
+
+def encaps(key: PublicKey, *, order: int = 0, on: str | Session | None = None) -> Encapsulation:
     """Make a shared secret, and the ciphertext that carries it to the key's owner.
 
     With a masking `order` from 1, the target computes on shares until it has the secret.
@@ -145,7 +170,7 @@ def encaps(key: PublicKey, *, order: int = 0, on: str | Session = "host") -> Enc
 
 
 def decaps(
-    key: PrivateKey, ciphertext: bytes, *, order: int = 0, on: str | Session = "host"
+    key: PrivateKey, ciphertext: bytes, *, order: int = 0, on: str | Session | None = None
 ) -> bytes:
     """The shared secret. An altered ciphertext is no error: it gives an unrelated secret.
 
@@ -153,13 +178,21 @@ def decaps(
     """
     parts = _parts(key, PrivateKey, "kem", "decaps")
     ciphertext = bytes(memoryview(ciphertext))
-    with _device(on) as device:
-        masked = Masked(device, key.algorithm, order) if order != 0 else None
-        length = (masked.facts if masked else device.describe(key.algorithm))["ciphertext_bytes"]
-        if len(ciphertext) != length:
+
+    def check_length(facts: dict[str, int]) -> None:
+        if len(ciphertext) != (length := facts["ciphertext_bytes"]):
             raise LitePQCError(_wrong_length("ciphertext", ciphertext, key.algorithm, length))
-        if masked:
+
+    with _device(on, key.sealed) as device:
+        if parts.sealed is not None:
+            sealer = Sealed(device, key.algorithm, order)
+            check_length(sealer.facts)
+            return sealer.decaps(parts.sealed, ciphertext)
+        if order != 0:
+            masked = Masked(device, key.algorithm, order)
+            check_length(masked.facts)
             return masked.decaps(masked.split(_held(parts.expanded)), ciphertext)
+        check_length(device.describe(key.algorithm))
         lent = key._spending() if isinstance(key, OneUseKey) else nullcontext(_held(parts.expanded))
         with lent as secret:
             return device.call(key.algorithm, "decaps", [secret, ciphertext]).outputs[0]
@@ -172,7 +205,7 @@ def sign(
     context: bytes = b"",
     deterministic: bool = False,
     order: int = 0,
-    on: str | Session = "host",
+    on: str | Session | None = None,
 ) -> bytes:
     """Sign bytes, or the rest of a binary file, in constant memory.
 
@@ -180,8 +213,12 @@ def sign(
     With a masking `order` from 1, this machine splits the key, and the target gets only its shares.
     """
     parts = _parts(key, PrivateKey, "signature", "sign")
-    name, secret = parts.scheme, _held(parts.expanded)
-    with _device(on) as device:
+    with _device(on, key.sealed) as device:
+        if parts.sealed is not None:
+            sealer = Sealed(device, key.algorithm, order)
+            signed = _signed(parts, sealer.facts, message, context)
+            return sealer.sign(parts.sealed, *signed, deterministic=bool(deterministic))
+        name, secret = parts.scheme, _held(parts.expanded)
         if order != 0:
             masked = Masked(device, name, order)
             signed = _signed(parts, masked.facts, message, context)
@@ -201,7 +238,7 @@ def verify(
     message: Message,
     *,
     context: bytes = b"",
-    on: str | Session = "host",
+    on: str | Session | None = None,
 ) -> None:
     """Return if the signature is valid, and raise InvalidSignature if it is not."""
     parts = _parts(key, PublicKey, "signature", "verify")

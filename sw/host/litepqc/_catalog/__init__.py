@@ -5,6 +5,7 @@ from litepqc._catalog.algorithms import ALGORITHMS, Algorithm, Options, find
 from litepqc._catalog.families import Family
 from litepqc._catalog.groups import Suite
 from litepqc._catalog.masked import masked_family
+from litepqc._catalog.sealed import sealed_family
 from litepqc._catalog.variants import variant_of
 
 __all__ = ["ALGORITHMS", "Algorithm", "Family", "Options", "family_for", "family_of", "find"]
@@ -22,6 +23,8 @@ def family_for(name: str, options: Options) -> Family:
     algorithm = find(name)
     if algorithm.kind == "group":
         return Suite.of(algorithm, options).family
+    if options.get("sealed"):
+        return sealed_family(algorithm)
     if variant_of(algorithm, options).is_small:
         return families.small(family_of(name))
     if options.get("order") and "order" in algorithm.options:

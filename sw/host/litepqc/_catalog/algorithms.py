@@ -10,7 +10,7 @@ from litepqc._catalog import manifests
 from litepqc._catalog.manifests import SCHEMES, SERVICES, Table
 
 Options = Mapping[str, int | str]
-"""The values of `order`, `members` and `variant` that a user gave."""
+"""The values of `order`, `sealed`, `members` and `variant` that a user gave."""
 
 _ONE_USE = "A private key leaks if it is used twice, so it cannot be stored."
 
@@ -38,7 +38,7 @@ class Algorithm:
 
     @property
     def options(self) -> tuple[str, ...]:
-        """Those of `order`, `members` and `variant` that it takes."""
+        """Those of `order`, `sealed`, `members` and `variant` that it takes."""
         return (*SERVICES[self.service].get("options", ()), *["variant"] * self.has_small_build)
 
     @property

@@ -22,6 +22,8 @@ def variant_of(algorithm: Algorithm, options: Options) -> Variant:
         raise LitePQCError(
             f"{algorithm.name} has no variant {variant!r}; it has {', '.join(known)}"
         )
+    if options.get("sealed"):
+        raise LitePQCError(f"sealed {algorithm.name} has no variant {variant!r}")
     if options.get("order"):
         raise LitePQCError(f"masked {algorithm.name} has no variant {variant!r}")
     return Variant("small" in variant, "seed" in variant)

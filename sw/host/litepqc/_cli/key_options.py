@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ import click
 import litepqc
 from litepqc._base import files
 from litepqc._base.errors import LitePQCError
-from litepqc._cli.options import Handler
+from litepqc._cli.options import Handler, Place
 
 if TYPE_CHECKING:
     from litepqc import PrivateKey, PublicKey
@@ -100,6 +100,15 @@ def reads_keys(*, private: bool) -> Callable[[Handler], Handler]:
         return algorithm_option(password_option(reading) if private else reading)
 
     return decorate
+
+
+def place_for(place: Place, sealed: bool) -> Place:
+    """A sealed key has only one target, so the user need not name it."""
+    from litepqc._api.sealed_keys import TARGET
+
+    source = click.get_current_context().get_parameter_source("target")
+    named = source == click.core.ParameterSource.COMMANDLINE
+    return replace(place, target=TARGET) if sealed and not named else place
 
 
 def choose_password(key: Path, password_file: Path | None) -> bytes:

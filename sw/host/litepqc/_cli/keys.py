@@ -15,7 +15,14 @@ import litepqc
 from litepqc._base import files
 from litepqc._base.errors import LitePQCError
 from litepqc._base.files import Output
-from litepqc._cli.key_options import File, KeyAlgorithm, KeyReader, choose_password, reads_keys
+from litepqc._cli.key_options import (
+    File,
+    KeyAlgorithm,
+    KeyReader,
+    choose_password,
+    place_for,
+    reads_keys,
+)
 from litepqc._cli.options import Handler, Place, force_option, on, order_option, research_warnings
 
 if TYPE_CHECKING:
@@ -59,13 +66,18 @@ def _context(handler: Handler) -> Handler:
 
 
 @contextmanager
-def _session(
-    place: Place, inputs: Sequence[Path] = (), outputs: Sequence[Output] = (), force: bool = False
-) -> Iterator["litepqc.Session"]:
+def _between(
+    inputs: Sequence[Path], outputs: Sequence[Output] = (), force: bool = False
+) -> Iterator[None]:
+    """Checks the files' names before any work."""
     _check_apart(inputs)
     files.check(outputs, inputs, force=force)
-    with research_warnings(), litepqc.Session._around(place.open()) as session:
-        yield session
+    with research_warnings():
+        yield
+
+
+def _session(place: Place, sealed: bool = False) -> "litepqc.Session":
+    return litepqc.Session._around(place_for(place, sealed).open())
 
 
 def _path_of(file: str) -> Path:
@@ -101,6 +113,11 @@ def _reading(file: str) -> Iterator[BinaryIO]:
 )
 @click.option("--encrypt", is_flag=True, help="Ask for a password, and encrypt the private key.")
 @click.option("--password-file", type=File(), help="Encrypt the private key with its first line.")
+@click.option(
+    "--sealed",
+    is_flag=True,
+    help="Make a key that only this SoC's engine can use; implies --on soc.",
+)
 @order_option
 @force_option
 @on("host", random=True)
@@ -112,6 +129,7 @@ def keygen(
     form: "Form | None",
     encrypt: bool,
     password_file: Path | None,
+    sealed: bool,
     order: int | None,
     force: bool,
     place: Place,
@@ -124,19 +142,40 @@ def keygen(
         raise LitePQCError(why_not_stored(algorithm))
     key_encoding, encrypted = encoding or encoding_for(key), encrypt or password_file is not None
     try:
-        check_format(algorithm, key_encoding, form, encrypted=encrypted)
+        check_format(algorithm, key_encoding, form, encrypted=encrypted, sealed=sealed)
     except LitePQCError as error:
         raise click.UsageError(str(error)) from None
     private, public = Output(key, secret=True), Output(pub)
     inputs = [password_file] if password_file else []
-    with _session(place, inputs, (private, public), force) as session:
+    with _between(inputs, (private, public), force), _session(place, sealed) as session:
         password = choose_password(key, password_file) if encrypted else None
-        made = litepqc.keygen(algorithm, order=order or 0, on=session)
+        made = litepqc.keygen(algorithm, order=order or 0, sealed=sealed, on=session)
         contents = {
             private: made.to_bytes(key_encoding, form=form, password=password),
             public: made.public_key.to_bytes(encoding or encoding_for(pub)),
         }
         files.write(contents, force=force)
+
+
+@click.command()
+@_file("--key", "A private key of ML-KEM or ML-DSA that has its seed. It is left as it is.")
+@_file("--out", "Where to write the sealed key.")
+@_encoding
+@reads_keys(private=True)
+@force_option
+@on("soc", random=True)
+def seal(
+    key: Path, out: Path, encoding: "Encoding | None", reader: KeyReader, force: bool, place: Place
+) -> None:
+    """Seal a private key, so that only one SoC's engine can use it."""
+    from litepqc._api.keys import check_format, encoding_for
+
+    encoding = encoding or encoding_for(out)
+    with _between((key, *reader.inputs), [Output(out, secret=True)], force):
+        private = reader.private(key)
+        check_format(private.algorithm, encoding, None, encrypted=False, sealed=True)
+        with _session(place) as session:
+            litepqc.seal(private, on=session).save(out, encoding, force=force)
 
 
 @click.command()
@@ -149,7 +188,7 @@ def pubkey(
     key: Path, pub: Path, encoding: "Encoding | None", reader: KeyReader, force: bool
 ) -> None:
     """Write the public key of a private key, a public key or a certificate."""
-    with _session(Place("host"), (key, *reader.inputs), [Output(pub)], force):
+    with _between((key, *reader.inputs), [Output(pub)], force):
         reader.public_half(key).save(pub, encoding, force=force)
 
 
@@ -172,7 +211,7 @@ def encaps(
 ) -> None:
     """Make a shared secret, and the ciphertext that carries it."""
     sent, kept = Output(ciphertext), Output(secret, secret=True)
-    with _session(place, [pub], (sent, kept), force) as session:
+    with _between([pub], (sent, kept), force), _session(place) as session:
         made = litepqc.encaps(reader.public(pub), order=order or 0, on=session)
         files.write({sent: made.ciphertext, kept: made.secret}, force=force)
 
@@ -196,9 +235,10 @@ def decaps(
 ) -> None:
     """Recover a shared secret from its ciphertext."""
     output = Output(secret, secret=True)
-    with _session(place, (key, ciphertext, *reader.inputs), [output], force) as session:
+    with _between((key, ciphertext, *reader.inputs), [output], force):
         private, received = reader.private(key), files.read(ciphertext, "a ciphertext")
-        shared = litepqc.decaps(private, received, order=order or 0, on=session)
+        with _session(place, private.sealed) as session:
+            shared = litepqc.decaps(private, received, order=order or 0, on=session)
         files.write({output: shared}, force=force)
 
 
@@ -227,9 +267,9 @@ def sign(
 ) -> None:
     """Sign FILE, of any size, or standard input for -."""
     output = Output(signature)
-    with _session(place, (key, *reader.inputs, _path_of(file)), [output], force) as session:
+    with _between((key, *reader.inputs, _path_of(file)), [output], force):
         private = reader.private(key)
-        with _reading(file) as message:
+        with _reading(file) as message, _session(place, private.sealed) as session:
             made = litepqc.sign(
                 private,
                 message,
@@ -252,11 +292,11 @@ def verify(
     pub: Path, signature: Path, context: bytes, reader: KeyReader, file: str, place: Place
 ) -> None:
     """Check the signature of FILE, or of standard input for -. Status 0 means valid."""
-    with _session(place, (pub, signature, _path_of(file))) as session:
+    with _between((pub, signature, _path_of(file))), _session(place) as session:
         public, given = reader.public(pub), files.read(signature, "a signature")
         with _reading(file) as message:
             litepqc.verify(public, given, message, context=context, on=session)
     click.echo("The signature is valid.")
 
 
-COMMANDS = (keygen, pubkey, encaps, decaps, sign, verify)
+COMMANDS = (keygen, seal, pubkey, encaps, decaps, sign, verify)

@@ -76,6 +76,12 @@ def _operations(names: Sequence[str], offered: Sequence[str]) -> set[str]:
 @engine_option
 @port_option
 @order_option
+@click.option(
+    "--sealed",
+    is_flag=True,
+    default=None,
+    help="Measure the operations with sealed keys, on `soc`.",
+)
 @click.option("--members", type=click.IntRange(2), metavar="N", help="The size of the group.")
 @variant_option
 @click.option(
@@ -102,11 +108,17 @@ def bench(
 
     With no ALGORITHM it measures the headline: ML-KEM-768 and the kernels.
     """
+    from litepqc._api import sealed_keys
     from litepqc._base import tables
     from litepqc._measure.bench import measure, plan
     from litepqc._measure.cases import benchmark
     from litepqc._measure.comparison import Comparison
 
+    if given["sealed"]:
+        source = click.get_current_context().get_parameter_source("targets")
+        targets = (sealed_keys.TARGET,) if source == click.core.ParameterSource.DEFAULT else targets
+        for target in targets:
+            sealed_keys.check_place(target, port, int(given["order"] or 0))
     places = [Place(target, port) for target in dict.fromkeys(targets)]
     check_engine((target, port) for target in targets)
     if port and len({TARGETS[target].build for target in targets}) > 1:
@@ -149,7 +161,9 @@ def bench(
         matches[_catalog.find(row["algorithm"]).checker] += row["runs"]
     shares = " and ".join(f"{runs} results match {checker}" for checker, runs in matches.items())
     note = f"All {shares}." if len(matches) == 1 else f"{shares}."
-    if options.get("order"):
+    if options.get("sealed"):
+        note += " The keys are sealed."
+    elif options.get("order"):
         note += f" Secrets are masked at order {options['order']}."
     simulated = port is None and any(TARGETS[target].build == "soc" for target in targets)
     if simulated:

@@ -87,3 +87,4 @@ class LibraryStatus(IntEnum):
     SIGNATURE = 5
     MESSAGE = 13
     NOT_YET = 15
+    OTHER_DEVICE = 25

@@ -20,7 +20,7 @@ from litepqc._device import device
 from litepqc._device.link import Link
 from litepqc._device.targets import TARGETS, Target, soc_with
 from litepqc._measure.cases import benchmark
-from litepqc._measure.cases.base import SLOW_CYCLES, SLOW_RUNS, Case
+from litepqc._measure.cases.base import SLOW_CYCLES, SLOW_RUNS, Benchmark, Case
 from litepqc._measure.code_size import code_bytes
 
 Row = dict[str, Any]
@@ -32,7 +32,7 @@ _FIRST_STACK_DEPTH = 4096
 class Job:
     """One row. It gets a device of its own, so its figure does not depend on the other rows."""
 
-    algorithm: Algorithm
+    algorithm: Benchmark
     operation: str
     target: str
     options: Options
@@ -212,7 +212,7 @@ def checked(link: Link, job: Job, case: Case, depth: int = _FIRST_STACK_DEPTH) -
     """Run one case, watching `depth` bytes of the stack. A wrong result is an error."""
     name, state = job.algorithm.name, None
     cycles = stack_bytes = instructions = workspace_bytes = 0
-    for call in (case, *case.then):
+    for call in (job.algorithm.finished(link, case), *case.then):
         operation = call.operation or job.operation
         reply = link.call(
             name, operation, call.inputs, random=call.random, state=state, watch_stack=depth

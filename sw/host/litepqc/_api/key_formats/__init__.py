@@ -6,7 +6,7 @@ from typing import Literal
 
 from cryptography.hazmat import asn1
 
-from litepqc._api.key_formats import certificates, pem, raw, research, standard
+from litepqc._api.key_formats import certificates, pem, raw, research, sealed, standard
 from litepqc._api.key_formats.parts import BadKey, Parts, foreign
 
 Encoding = Literal["pem", "der", "raw"]
@@ -32,7 +32,9 @@ def encode(parts: Parts, encoding: Encoding, password: bytes | None = None) -> b
     if encoding == "raw":
         return raw.encode(parts)
     label = "PRIVATE KEY" if parts.private else "PUBLIC KEY"
-    if is_standard(parts.algorithm):
+    if parts.sealed is not None:
+        label, der = sealed.LABEL, sealed.encode(parts)
+    elif is_standard(parts.algorithm):
         label, der = f"ENCRYPTED {label}" if password else label, standard.encode(parts, password)
     else:
         label, der = f"LITEPQC {label}", research.encode(parts)
@@ -49,6 +51,8 @@ def decode(
     blocks = [] if _is_der(data) else pem.blocks(data)
     if blocks:
         found = _from_pem(blocks, sort, password)
+    elif data.startswith(sealed.MAGIC):
+        found = [sealed.decode_raw(data, algorithm)]
     # A seed may be DER by chance, and a certificate may be as long as a raw key.
     elif algorithm and _shape(data) != _CERTIFICATE and (keys := raw.decode(data, algorithm)):
         found = keys
@@ -136,6 +140,8 @@ def _from_der(der: bytes, sort: Sort, password: Callable[[], bytes]) -> Parts:
     try:
         if shape[:2] == (_TEXT, _INTEGER):
             return research.decode(der)
+        if shape[:2] == (_TEXT, _TEXT):
+            return sealed.decode(der)
         if shape[:3] == (_INTEGER, _SEQUENCE, _OCTETS):
             return standard.decode_private(der)
         if shape == (_SEQUENCE, _BITS):

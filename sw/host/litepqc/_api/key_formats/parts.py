@@ -27,11 +27,13 @@ class Parts:
     public: bytes | None = None
     seed: bytes | None = None
     expanded: bytes | None = None
+    sealed: bytes | None = None
+    """What one device takes in place of the seed and the expanded key."""
     from_certificate: bool = field(default=False, compare=False)
 
     @property
     def private(self) -> bool:
-        return self.seed is not None or self.expanded is not None
+        return any(part is not None for part in (self.seed, self.expanded, self.sealed))
 
     @property
     def scheme(self) -> str:

@@ -23,6 +23,6 @@ def wrong_length(data: bytes, algorithm: str) -> BadKey:
 
 
 def encode(parts: Parts) -> bytes:
-    data = parts.seed or parts.expanded or parts.public
+    data = parts.sealed or parts.seed or parts.expanded or parts.public
     assert data is not None
     return data

@@ -67,6 +67,10 @@ class Benchmark(Algorithm, ABC):
         """Itself, unless that target needs other cases."""
         return self
 
+    def finished(self, link: Link, case: Case) -> Case:
+        """The case itself, unless it lacks something that only this device can give."""
+        return case
+
     def runs_on(self, operation: str, target: str) -> bool:
         """Whether the target has the memory for it."""
         return True
