@@ -60,8 +60,8 @@ class Sig(Algorithm):
 class EngineContext:
     """Stands in for library_api.Context."""
 
-    def __init__(self, shape, offset):
-        self.engine, self.offset, self.entropy = Engine(shape), offset, b""
+    def __init__(self, shape, offset, **device):
+        self.engine, self.offset, self.entropy = Engine(shape, **device), offset, b""
         self._context = _port.Context(self.engine.port(), self._draw)
 
     def _draw(self, length):

@@ -1,3 +1,4 @@
+#include "api/call.h"
 #include "backends/start.h"
 #include "base/platform.h"
 
@@ -13,6 +14,19 @@ lpqc_status lpqc_init(lpqc_context *ctx, const lpqc_config *config) {
     }
     ctx->config_ = *config;
     return lpqc_backend_start(ctx);
+}
+
+lpqc_status lpqc_lock_window(lpqc_context *ctx, uint32_t first, uint32_t last) {
+    if (ctx == NULL || first > last || (first & 3) != 0 || (last & 3) != 3) {
+        return LPQC_ERR_ARGUMENT;
+    }
+    if (!call_may_begin(ctx)) {
+        return LPQC_ERR_STATE;
+    }
+    ctx->busy_ = 1;
+    const lpqc_status status = lpqc_backend_lock_window(ctx, first, last);
+    ctx->busy_ = 0;
+    return status;
 }
 
 lpqc_statistics lpqc_get_statistics(const lpqc_context *ctx) {

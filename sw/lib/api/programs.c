@@ -237,12 +237,16 @@ STRAIGHT lpqc_status lpqc_program_verify(lpqc_context *ctx, const lpqc_sig *sig,
     program_argument arguments[7];
     arguments[0] = (program_argument){pk, info->public_key_len};
     arguments[1] = (program_argument){signature, info->signature_len};
-    const program_argument *const end = describe(arguments + 2, &f->message, in, in_len, options);
-    if ((status = check_public_key(pk, info->public_key_len)) == LPQC_OK) {
-        status = RARELY(signature == NULL)
-                     ? LPQC_ERR_SIGNATURE
-                     : ctx->ops_->call.run(ctx, sig->programs.first + VERIFY_PROGRAM, arguments,
-                                           (uint32_t)(end - arguments), NULL);
+    const uint32_t number = sig->programs.first + VERIFY_PROGRAM;
+    const uint32_t count =
+        (uint32_t)(describe(arguments + 2, &f->message, in, in_len, options) - arguments);
+    status = check_public_key(pk, info->public_key_len);
+    if (RARELY(signature == NULL) && status == LPQC_OK) {
+        status = LPQC_ERR_SIGNATURE;
+    }
+    /* The protected engine must accept twice, so that no single fault in it lets a forgery pass. */
+    for (int again = ctx->protected_; status == LPQC_OK && again >= 0; again--) {
+        status = ctx->ops_->call.run(ctx, number, arguments, count, NULL);
     }
     forget_description(f);
     ctx->busy_ = 0;

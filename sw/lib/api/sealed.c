@@ -39,7 +39,7 @@ static lpqc_status begin(lpqc_context *ctx, const sealed_form *form, uint32_t wh
         return status;
     }
     memset(frame_of(ctx), 0, sizeof(frame));
-    if (!has_program(ctx, form->programs, which, 0) || !lpqc_backend_is_protected(ctx)) {
+    if (!has_program(ctx, form->programs, which, 0) || !ctx->protected_) {
         call_fail(ctx, LPQC_ERR_NO_SEALING);
     }
     return LPQC_OK;
@@ -61,11 +61,12 @@ static void draw(lpqc_context *ctx, size_t input_len) {
     lpqc_masked_refuse_repeat(ctx, input_len != 0 ? f->input : f->seeds[1], f->seeds[0], f->digest);
 }
 
-static void run(lpqc_context *ctx, const sealed_call *call) {
+static void run(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
+                uint32_t count, uint32_t *attempts) {
     const frame *const f = frame_of(ctx);
     if (!call_failed(ctx)) {
         sponge_absorb(ctx, SHAKE128 | SPONGE_WHOLE, (const uint8_t *)f->seeds, sizeof f->seeds, 0);
-        lpqc_backend_run_sealed(ctx, call);
+        lpqc_backend_run_sealed(ctx, number, arguments, count, attempts);
     }
 }
 
@@ -100,7 +101,7 @@ static lpqc_status seal(lpqc_context *ctx, sealed_form form, uint8_t *pk, size_t
     const program_argument arguments[] = {{f->input, HALVES * form.seed_len},
                                           {body, key_len - SEALED_HEADER_LEN},
                                           {&f->imported, sizeof f->imported}};
-    run(ctx, &(sealed_call){form.programs.first + KEYGEN_PROGRAM, arguments, 3, .output = 1});
+    run(ctx, form.programs.first + KEYGEN_PROGRAM, arguments, 3, NULL);
     if (!call_failed(ctx)) {
         lpqc_sealed_key_finish(ctx, &form, key);
         (void)lpqc_call_settle(ctx);
@@ -159,7 +160,7 @@ lpqc_status lpqc_sealed_decaps(lpqc_context *ctx, const lpqc_kem *kem, uint8_t *
     }
     const program_argument arguments[] = {
         prepare(ctx, &form, key, key_len, 0), {ct, ct_len}, {ss, ss_len}};
-    run(ctx, &(sealed_call){form.programs.first + DECAPS_PROGRAM, arguments, 3, .output = 2});
+    run(ctx, form.programs.first + DECAPS_PROGRAM, arguments, 3, NULL);
     return lpqc_call_deliver(ctx, ss, ss_len, NULL, 0);
 }
 
@@ -187,8 +188,8 @@ lpqc_status lpqc_sealed_sign(lpqc_context *ctx, const lpqc_sig *sig, uint8_t *si
         {f->input, HALVES * SIG_SEED_LEN},
         {signature, signature_len}};
     const program_argument *const end = describe(arguments + 3, &f->message, in, in_len, options);
-    run(ctx, &(sealed_call){form.programs.first + SIGN_PROGRAM, arguments,
-                            (uint32_t)(end - arguments), .output = 2, &ctx->attempts_});
+    run(ctx, form.programs.first + SIGN_PROGRAM, arguments, (uint32_t)(end - arguments),
+        &ctx->attempts_);
     return lpqc_call_deliver(ctx, signature, signature_len, NULL, 0);
 }
 

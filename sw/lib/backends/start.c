@@ -72,15 +72,6 @@ lpqc_backend lpqc_active_backend(const lpqc_context *ctx) {
                                                          : LPQC_BACKEND_SOFTWARE;
 }
 
-int lpqc_backend_is_protected(const lpqc_context *ctx) {
-#ifdef LPQC_ENGINE
-    return ctx->backend_number_ == ENGINE && lpqc_engine_has_shares(ctx);
-#else
-    (void)ctx;
-    return 0;
-#endif
-}
-
 const gadget_unit *lpqc_gadget_unit(const lpqc_context *ctx) {
 #ifdef LPQC_ENGINE
     if (ctx->backend_number_ == ENGINE) {
@@ -100,9 +91,24 @@ size_t lpqc_backend_workspace_len(const lpqc_ring *ring, uint32_t polys) {
     return lpqc_portable_workspace_len(ring, polys);
 }
 
-void lpqc_backend_run_sealed(lpqc_context *ctx, const sealed_call *call) {
-    (void)call;
-    call_fail(ctx, LPQC_ERR_NO_SEALING);
+lpqc_status lpqc_backend_lock_window(lpqc_context *ctx, uint32_t first, uint32_t last) {
+#ifdef LPQC_ENGINE
+    if (ctx->backend_number_ == ENGINE) {
+        return lpqc_engine_lock_window(ctx, first, last);
+    }
+#else
+    (void)ctx, (void)first, (void)last;
+#endif
+    return LPQC_ERR_NO_ENGINE;
+}
+
+void lpqc_backend_run_sealed(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
+                             uint32_t count, uint32_t *attempts) {
+#ifdef LPQC_ENGINE
+    lpqc_engine_run_sealed(ctx, number, arguments, count, attempts);
+#else
+    (void)ctx, (void)number, (void)arguments, (void)count, (void)attempts;
+#endif
 }
 
 void lpqc_backend_complete_ring(derived_ring *derived) {

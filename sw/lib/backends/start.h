@@ -19,15 +19,16 @@ void lpqc_backend_add_sponge(lpqc_context *ctx);
 /* The most bytes that any back end takes from the workspace, after the scratch memory. */
 size_t lpqc_backend_workspace_len(const lpqc_ring *ring, uint32_t polys);
 
-/* Whether the back end is an engine with two shares. */
-int lpqc_backend_is_protected(const lpqc_context *ctx);
+/* The rest serves the window, sealed keys, and the user's own rings and programs. It is no part of
+ * lpqc_ops, so a program that has none does not link it. */
 
-/* The rest serves sealed keys, and the user's own rings and programs. It is no part of lpqc_ops, so
- * a program that has none does not link it. */
+/* A whole call. */
+lpqc_status lpqc_backend_lock_window(lpqc_context *ctx, uint32_t first, uint32_t last);
 
 /* Within a call that has no ring, on a protected back end: seeds the masks from the sponge's next
- * bytes, runs the program and waits for its result. */
-void lpqc_backend_run_sealed(lpqc_context *ctx, const sealed_call *call);
+ * bytes, runs the sealed form of a program, and waits for its result. `attempts` may be null. */
+void lpqc_backend_run_sealed(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
+                             uint32_t count, uint32_t *attempts);
 
 /* Adds what the software needs to a ring that has its constants and its powers. */
 void lpqc_backend_complete_ring(derived_ring *derived);

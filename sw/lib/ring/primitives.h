@@ -10,15 +10,6 @@ typedef struct {
     size_t len;
 } program_argument;
 
-/* One run of the sealed form of a built-in program. */
-typedef struct {
-    uint32_t number; /* of the plain form */
-    const program_argument *arguments;
-    uint32_t count;
-    uint32_t output;    /* the index of the one argument that it writes */
-    uint32_t *attempts; /* may be null */
-} sealed_call;
-
 /* The operands of one sponge_absorb, in its order. */
 typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding) */
     uint32_t how;

@@ -15,12 +15,13 @@ extern const lpqc_ops lpqc_engine_program_ops;
 /* Whether an engine with our interface answers at the configured address. */
 int lpqc_engine_probe(lpqc_context *ctx);
 
-int lpqc_engine_has_shares(const lpqc_context *ctx);
-
 /* Null unless the engine has two shares. */
 const gadget_unit *lpqc_engine_gadget_unit(const lpqc_context *ctx);
 
-/* What backends/start.h asks for the user's own rings and programs. */
+/* What backends/start.h asks for the window, sealed keys, and the user's own rings and programs. */
+lpqc_status lpqc_engine_lock_window(lpqc_context *ctx, uint32_t first, uint32_t last);
+void lpqc_engine_run_sealed(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
+                            uint32_t count, uint32_t *attempts);
 void lpqc_engine_load_ring(lpqc_context *ctx, const derived_ring *derived);
 void lpqc_engine_run_loaded(lpqc_context *ctx, const lpqc_program *program,
                             const lpqc_argument *arguments);

@@ -23,12 +23,9 @@ int lpqc_engine_probe(lpqc_context *ctx) {
         return 0;
     }
     ctx->backend_.engine_.capability_ = lpqc_port_read(base, REG_CAPABILITY);
+    ctx->protected_ = (ctx->backend_.engine_.capability_ & CAPABILITY_MASKED) != 0;
     ctx->programs_ = lpqc_port_read(base, REG_PROGRAMS);
     return 1;
-}
-
-int lpqc_engine_has_shares(const lpqc_context *ctx) {
-    return (ctx->backend_.engine_.capability_ & CAPABILITY_MASKED) != 0;
 }
 
 /* Stops the bus master and clears everything. It is the only way out of an error. */
@@ -51,6 +48,25 @@ NOINLINE static int hook_gives_up(const lpqc_context *ctx) {
     return answer != 0;
 }
 
+INLINE lpqc_status status_of_error(uint32_t error) {
+    static const uint8_t named[] = {LPQC_ERR_FAULT, LPQC_ERR_WINDOW, LPQC_ERR_NO_SECRET};
+    SAME(ERROR_FAULT + 1, ERROR_WINDOW);
+    SAME(ERROR_FAULT + 2, ERROR_NO_SECRET);
+    return error - ERROR_FAULT < sizeof named ? (lpqc_status)named[error - ERROR_FAULT]
+                                              : LPQC_ERR_ENGINE;
+}
+
+/* The library has tested a sealed key's checksum, so one that the engine refuses is not damaged. */
+NOINLINE lpqc_status lpqc_engine_refusal(uint32_t result) {
+    static const uint8_t named[] = {
+        [RESULT_PUBLIC_KEY] = LPQC_ERR_PUBLIC_KEY, [RESULT_SECRET_KEY] = LPQC_ERR_SECRET_KEY,
+        [RESULT_SIGNATURE] = LPQC_ERR_SIGNATURE,   [RESULT_SEALED_KEY] = LPQC_ERR_OTHER_DEVICE,
+        [RESULT_FAULT] = LPQC_ERR_FAULT,
+    };
+    return result < sizeof named && named[result] != 0 ? (lpqc_status)named[result]
+                                                       : LPQC_ERR_ENGINE;
+}
+
 /* Waits until the engine is idle or has `words` free, and returns its status. An engine that fails
  * is zeroized, and gives 0. */
 HOT static uint32_t await(lpqc_context *ctx, uint32_t words) {
@@ -59,7 +75,7 @@ HOT static uint32_t await(lpqc_context *ctx, uint32_t words) {
     for (uint32_t polls = 1; ctx->status_ != LPQC_ERR_TIMEOUT; polls++) {
         const uint32_t status = lpqc_port_read(base, REG_STATUS);
         if (STATUS_ERROR(status) != 0) {
-            call_fail(ctx, LPQC_ERR_ENGINE);
+            call_fail(ctx, status_of_error(STATUS_ERROR(status)));
             break;
         }
         if (!(status & STATUS_BUSY) || STATUS_FREE(status) >= words) {

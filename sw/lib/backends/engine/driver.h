@@ -37,6 +37,8 @@ void lpqc_engine_change_ring(lpqc_context *ctx);
 uintptr_t lpqc_engine_take(lpqc_context *ctx);
 /* The rest of the wait for a whole call that moves so many bytes. */
 lpqc_status lpqc_engine_await_whole_call(lpqc_context *ctx, size_t bytes);
+/* The status for any RESULT but DONE. A reset leaves no result. */
+lpqc_status lpqc_engine_refusal(uint32_t result);
 
 /* whole_calls.c */
 lpqc_status lpqc_engine_run(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
@@ -46,6 +48,9 @@ lpqc_status lpqc_engine_run_masked(lpqc_context *ctx, uint32_t number,
                                    uint32_t *attempts);
 lpqc_status lpqc_engine_digest(lpqc_context *ctx, const sponge_input *inputs, uint32_t count,
                                uint8_t *out, size_t len);
+
+/* gadgets.c */
+void lpqc_engine_seed_masks(lpqc_context *ctx);
 
 /* natural.c */
 void lpqc_engine_load_twists(lpqc_context *ctx);

@@ -8,7 +8,7 @@
 enum { FIRST_SHARE = 1, SECOND_SHARE, TO_GENERATOR };
 #define TO_PUBLIC 3U
 
-static void seed(lpqc_context *ctx) {
+void lpqc_engine_seed_masks(lpqc_context *ctx) {
     engine_pay(ctx, put_sample(engine_base(ctx), ENGINE_PACKED(32) | SAMPLE_SHARE(TO_GENERATOR), 0,
                                1, ENGINE_GRANULE * sizeof(uint32_t), 0, 0));
 }
@@ -98,7 +98,7 @@ static void verdict(lpqc_context *ctx, uint32_t flag) {
 
 const gadget_unit *lpqc_engine_gadget_unit(const lpqc_context *ctx) {
     static const gadget_unit unit = {
-        .seed = seed,
+        .seed = lpqc_engine_seed_masks,
         .run = lpqc_engine_run_masked,
         .load = load,
         .store = store,
@@ -109,6 +109,6 @@ const gadget_unit *lpqc_engine_gadget_unit(const lpqc_context *ctx) {
         .random = draw_masks,
         .verdict = verdict,
     };
-    return lpqc_engine_has_shares(ctx) ? &unit : NULL;
+    return ctx->protected_ ? &unit : NULL;
 }
 #endif

@@ -94,10 +94,8 @@ void lpqc_engine_run_loaded(lpqc_context *ctx, const lpqc_program *program,
     (void)put_run(base, RUN_NUMBER(ENGINE_LOADED));
     lpqc_engine_await(ctx, 1);
     const uint32_t result = STATUS_RESULT(lpqc_port_read(base, REG_STATUS));
-    if (result >= RESULT_PUBLIC_KEY && result <= RESULT_SIGNATURE) {
-        call_fail(ctx, (lpqc_status)(result - RESULT_PUBLIC_KEY + LPQC_ERR_PUBLIC_KEY));
-    } else if (result != RESULT_DONE) {
-        call_fail(ctx, LPQC_ERR_ENGINE);
+    if (result != RESULT_DONE) {
+        call_fail(ctx, lpqc_engine_refusal(result));
     }
 }
 #endif

@@ -8,6 +8,7 @@
 #ifdef LPQC_ENGINE
 #include "backends/engine/driver.h"
 #include "generated/program_outputs.h"
+#include "ring/control.h"
 
 /* So many reads of STATUS come first in a whole call, in a loop that does nothing else. They
  * outlast a signature of a hundred attempts. */
@@ -37,20 +38,13 @@ INLINE int needs_no_taking(const lpqc_context *ctx) {
            is_at_rest(lpqc_port_read(engine_base(ctx), REG_STATUS));
 }
 
-/* Of a program that has ended. A reset leaves no result. */
+/* Of a program that has ended. */
 INLINE lpqc_status outcome(uintptr_t base, uint32_t status, uint32_t *attempts) {
-    SAME(RESULT_PUBLIC_KEY + 1, LPQC_ERR_PUBLIC_KEY);
-    SAME(RESULT_SECRET_KEY + 1, LPQC_ERR_SECRET_KEY);
-    SAME(RESULT_SIGNATURE + 1, LPQC_ERR_SIGNATURE);
     if (attempts != NULL) {
         *attempts = lpqc_port_read(base, REG_ATTEMPTS);
     }
     const uint32_t result = STATUS_RESULT(status);
-    if (USUALLY(result == RESULT_DONE)) {
-        return LPQC_OK;
-    }
-    return result >= RESULT_PUBLIC_KEY && result <= RESULT_SIGNATURE ? (lpqc_status)(result + 1)
-                                                                     : LPQC_ERR_ENGINE;
+    return USUALLY(result == RESULT_DONE) ? LPQC_OK : lpqc_engine_refusal(result);
 }
 
 NOINLINE static lpqc_status await_program(lpqc_context *ctx, const program_argument *arguments,
@@ -99,18 +93,17 @@ NOINLINE static lpqc_status take_and_run(lpqc_context *ctx, uint32_t number,
     return status;
 }
 
+/* On an idle engine. */
 INLINE lpqc_status stage_and_run(lpqc_context *ctx, uint32_t number,
                                  const program_argument *arguments, uint32_t count,
                                  uint32_t *attempts) {
-    const uintptr_t base = lpqc_engine_take(ctx);
     lpqc_status status =
         lpqc_engine_stage_arguments(ctx, arguments, count, program_outputs[number]);
     if (status == LPQC_OK) {
-        (void)put_run(base, RUN_NUMBER(number));
+        (void)put_run(engine_base(ctx), RUN_NUMBER(number));
         status = await_program(ctx, arguments, count, attempts);
         lpqc_engine_collect(ctx);
     }
-    engine_let_go(ctx);
     return status;
 }
 
@@ -118,7 +111,10 @@ STRAIGHT lpqc_status lpqc_engine_run(lpqc_context *ctx, uint32_t number,
                                      const program_argument *arguments, uint32_t count,
                                      uint32_t *attempts) {
     if (PORT_STAGES) {
-        return stage_and_run(ctx, number, arguments, count, attempts);
+        (void)lpqc_engine_take(ctx);
+        const lpqc_status status = stage_and_run(ctx, number, arguments, count, attempts);
+        engine_let_go(ctx);
+        return status;
     }
     return needs_no_taking(ctx) ? run(ctx, number, arguments, count, attempts)
                                 : take_and_run(ctx, number, arguments, count, attempts);
@@ -126,17 +122,34 @@ STRAIGHT lpqc_status lpqc_engine_run(lpqc_context *ctx, uint32_t number,
 
 /* The call holds the engine already, and RUN waits for what it has queued. The call's next
  * instructions are queued beside the engine's wipe, and its last sync flushes the cache. */
-lpqc_status lpqc_engine_run_masked(lpqc_context *ctx, uint32_t number,
+INLINE lpqc_status run_within_call(lpqc_context *ctx, uint32_t number,
                                    const program_argument *arguments, uint32_t count,
                                    uint32_t *attempts) {
     const uintptr_t base = engine_base(ctx);
-    if (PORT_STAGES) {
-        return LPQC_ERR_EXPOSED; /* Staging would copy the shares through the cache. */
-    }
-    start(base, ENGINE_MASKED + number, arguments, count);
+    start(base, number, arguments, count);
     const uint32_t status = poll(quick_polls(ctx), base, STATUS_RESULT_BITS);
     return status & STATUS_RESULT_BITS ? outcome(base, status, attempts)
                                        : await_program(ctx, arguments, count, attempts);
+}
+
+lpqc_status lpqc_engine_run_masked(lpqc_context *ctx, uint32_t number,
+                                   const program_argument *arguments, uint32_t count,
+                                   uint32_t *attempts) {
+    return PORT_STAGES ? LPQC_ERR_EXPOSED /* Staging would copy the shares through the cache. */
+                       : run_within_call(ctx, ENGINE_MASKED + number, arguments, count, attempts);
+}
+
+void lpqc_engine_run_sealed(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
+                            uint32_t count, uint32_t *attempts) {
+    number += ENGINE_SEALED;
+    lpqc_engine_seed_masks(ctx);
+    if (PORT_STAGES) {
+        lpqc_engine_await(ctx, 1);
+    }
+    if (!call_failed(ctx)) {
+        call_fail(ctx, PORT_STAGES ? stage_and_run(ctx, number, arguments, count, attempts)
+                                   : run_within_call(ctx, number, arguments, count, attempts));
+    }
 }
 
 INLINE lpqc_status unless_reset(uintptr_t base) {

@@ -93,12 +93,13 @@ typedef struct {
 
 /* Serves one call at a time. Its members are private. */
 typedef struct {
-    /* A call that runs as a program needs only these five, which fill two lines of a cache. */
+    /* A call that runs as a program needs only these six, which fill two lines of a cache. */
     lpqc_config config_;
     const struct lpqc_ops *ops_;
     uint32_t programs_; /* a bit for each that the back end has built in */
-    uint32_t busy_;
-    uint32_t attempts_; /* of the last signature */
+    uint16_t busy_;
+    uint16_t protected_; /* whether the back end is an engine with two shares */
+    uint32_t attempts_;  /* of the last signature */
     uint32_t backend_number_;
     const struct lpqc_ring *ring_;
     lpqc_status status_;
@@ -124,6 +125,14 @@ LPQC_MUST_CHECK lpqc_status lpqc_init(lpqc_context *ctx, const lpqc_config *conf
 
 /* What lpqc_init chose: LPQC_BACKEND_SOFTWARE or LPQC_BACKEND_ENGINE. */
 lpqc_backend lpqc_active_backend(const lpqc_context *ctx);
+
+/* Keeps the engine's bus master between these two bus addresses, for every context and until the
+ * engine is reset. They are the first and the last byte of whole words. A call that then needs any
+ * other memory gets LPQC_ERR_WINDOW: see docs/reference/api.md for all that the window must hold.
+ *
+ * If the engine is locked to another window already, the status is LPQC_ERR_STATE. In software it
+ * is LPQC_ERR_NO_ENGINE. */
+LPQC_MUST_CHECK lpqc_status lpqc_lock_window(lpqc_context *ctx, uint32_t first, uint32_t last);
 
 /* What a context has counted. Later versions may add members. */
 typedef struct {

@@ -16,14 +16,16 @@ from kyber_py.ml_kem import ML_KEM_768
 from litepqc import LitePQCError
 from litepqc._base import paths
 from litepqc._build import library, programs, toolchain
-from litepqc._catalog.instructions import encode, pack
-from litepqc._catalog.interface import ARGUMENT_SHIFT, SCRATCH, Opcode, Register, Result
+from litepqc._catalog.engines import PROTECTED
+from litepqc._catalog.instructions import encode
+from litepqc._catalog.interface import ARGUMENT_SHIFT, SCRATCH, Opcode, Result
 from litepqc_sim import _native, _port
 from litepqc_sim._headers import API
-from support import ring_cases, ring_script
+from support import ring_cases, ring_script, sealed_api
 from support.library_builds import BACKEND_ENGINE, PROGRAMS
 from support.random_commands import DEFAULT
 from support.scenarios import ON_ENGINE, SCENARIOS, steps_passed
+from support.sig_api import options
 
 CONTIGUOUS, SCATTERED, STAGING_ONLY, NOTHING = range(4)
 PAGE, ROOM = 4096, 32768
@@ -65,7 +67,7 @@ class StagedBuild:
 class Machine:
     """A context, and buffers whose neighbours the CPU changes while the engine works."""
 
-    def __init__(self, way="programs", staging_len=ROOM, stated_line=64, **switches):
+    def __init__(self, way="programs", staging_len=ROOM, stated_line=64, shape=DEFAULT, **switches):
         self.code, self.way = staged_library(), way
         usual = {"pages": SCATTERED, "cleans": 1, "invalidates": 1, "translates": 1}
         for name, value in (usual | switches).items():
@@ -76,7 +78,7 @@ class Machine:
         self.staging = (ctypes.c_char * ROOM).in_dll(self.code, "model_staging")
         ctypes.memset(self.staging, 0, ROOM)
         self.code.model_clean(self.staging, ctypes.c_size_t(ROOM))
-        self.context = _port.Context(_native.Engine(DEFAULT).port())
+        self.context = _port.Context(_native.Engine(shape, secret=sealed_api.DEVICE_SECRET).port())
         self.context.wait = self._meanwhile
         self.memory, self.free = memoryview(mmap.mmap(-1, 1 << 20)), PAGE
         self.neighbours, self.count = [], 0
@@ -243,8 +245,7 @@ def test_a_masked_key_is_refused_on_the_engine_and_works_in_software(claims_two_
     before = bytes(stored)
 
     use(BACKEND_ENGINE)
-    engine = machine.context._memory.contents.backend_.engine_
-    engine.capability_ |= pack(Register.CAPABILITY, masked=int(claims_two_shares))
+    machine.context._memory.contents.protected_ = claims_two_shares
     for function, *arguments in [
         ("decaps", key, out, ciphertext),
         ("keygen", key, 1, bytearray(len(ek))),
@@ -258,6 +259,26 @@ def test_a_masked_key_is_refused_on_the_engine_and_works_in_software(claims_two_
 
     use(API.LPQC_BACKEND_SOFTWARE)
     assert (machine.call("lpqc_masked_kem_decaps", key, out, ciphertext), out) == (0, secret)
+
+
+def test_sealed_keys_need_no_protected_ram():
+    machine, seed = Machine(shape=PROTECTED), sealed_api.seed_of(sealed_api.KEM)
+    ek, _, key = sealed_api.modelled(sealed_api.KEM)
+    secret, ciphertext = sealed_api.peer(sealed_api.KEM).encaps(ek)
+    assert machine.gives([ek, key], "lpqc_sealed_kem_import", "lpqc_ml_kem_512", seed)
+    assert machine.gives([secret], "lpqc_sealed_decaps", "lpqc_ml_kem_512", ciphertext, key)
+    _, sk, key = sealed_api.modelled(sealed_api.ML_DSA)
+    signature = sealed_api.peer(sealed_api.ML_DSA).sign(sk, b"message", deterministic=True)
+    how = options(deterministic=True)
+    assert machine.gives([signature], "lpqc_sealed_sign", "lpqc_ml_dsa_44", b"message", key, how)
+    assert machine.staging_is_blank()
+
+
+def test_a_staging_area_outside_the_window_is_named():
+    machine = Machine()
+    assert machine.call("lpqc_lock_window", 0, 3) == API.LPQC_OK
+    status = machine.call("lpqc_hash_digest", "lpqc_sha3_256", bytearray(32), b"a")
+    assert status == API.LPQC_ERR_WINDOW
 
 
 @pytest.mark.parametrize("length", [0, 1, 1599, 1600, 1601, 3200, 9001])
