@@ -12,6 +12,7 @@ __all__ = [
     "PublicKey",
     "ResearchWarning",
     "Session",
+    "csr",
     "decaps",
     "encaps",
     "keygen",
@@ -23,6 +24,7 @@ __all__ = [
 if TYPE_CHECKING:
     from litepqc._api.key_checks import ResearchWarning
     from litepqc._api.keys import PrivateKey, PublicKey
+    from litepqc._api.requests import csr
     from litepqc._api.session import (
         Encapsulation,
         InvalidSignature,
@@ -39,9 +41,9 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from litepqc._api import key_checks, keys, session
+        from litepqc._api import key_checks, keys, requests, session
 
-        return (vars(key_checks) | vars(keys) | vars(session))[name]
+        return (vars(key_checks) | vars(keys) | vars(requests) | vars(session))[name]
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

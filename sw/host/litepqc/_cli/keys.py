@@ -299,4 +299,46 @@ def verify(
     click.echo("The signature is valid.")
 
 
-COMMANDS = (keygen, seal, pubkey, encaps, decaps, sign, verify)
+@click.command()
+@_file("--key", "The private key, of ML-DSA. It may be sealed.")
+@click.option(
+    "--subject",
+    required=True,
+    metavar="NAME",
+    help="Whose key it is, as in CN=sensor-7,O=Example or /O=Example/CN=sensor-7.",
+)
+@_file("--out", "Where to write the request.")
+@click.option(
+    "--encoding",
+    type=click.Choice(["pem", "der"], case_sensitive=False),
+    help="Of the request.  [default: der for a name that ends in .der, else pem]",
+)
+@reads_keys(private=True)
+@order_option
+@force_option
+@on("host", random=True)
+def csr(
+    key: Path,
+    subject: str,
+    out: Path,
+    encoding: "Encoding | None",
+    reader: KeyReader,
+    order: int | None,
+    force: bool,
+    place: Place,
+) -> None:
+    """Write a PKCS#10 request, from which an authority can issue the key's certificate."""
+    from litepqc._api import subjects
+    from litepqc._api.keys import encoding_for
+
+    name, output = subjects.parse(subject), Output(out)
+    with _between((key, *reader.inputs), [output], force):
+        private = reader.private(key)
+        with _session(place, private.sealed) as session:
+            request = litepqc.csr(
+                private, name, encoding=encoding or encoding_for(out), order=order or 0, on=session
+            )
+        files.write({output: request}, force=force)
+
+
+COMMANDS = (keygen, seal, pubkey, encaps, decaps, sign, verify, csr)
