@@ -125,7 +125,6 @@ class Simulation {
             load(rom, options.at("--rom"));
             upload_ = options.at("--ram");
         }
-        load_secret(soc_.host_secret, options.at("--device-secret"));
         if (!options.at("--waveform").empty()) {
             record(options.at("--waveform"));
         }
@@ -144,6 +143,8 @@ class Simulation {
         for (int i = 0; i < kResetCycles; i++) {
             clock();
         }
+        // Only now, as Verilator's first evaluation sets the port to the default of `secret_i`.
+        load_secret(soc_.host_secret, options.at("--device-secret"));
         soc_.pin_rst = 0;
     }
 
