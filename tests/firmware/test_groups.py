@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -22,11 +23,13 @@ from litepqc._api.member import (
     Phase,
     exchange,
 )
-from litepqc._build import images
+from litepqc._base import device_secrets
+from litepqc._build import images, programs
 from litepqc._catalog.groups import VARIANTS, Suite
 from litepqc._device.device import Device
 from litepqc._measure.cases.groups import Keys
 from litepqc_models.group_model import Run
+from support.sealed_api import modelled
 
 NAMES = ("ada", "bo", "cy", "di")
 KEM = Suite()
@@ -124,6 +127,41 @@ def test_a_group_agrees_with_other_signatures_and_masked_keys(suite, targets):
     with group(suite, targets) as members:
         exchange(members, start(members))
         shared_key(members)
+
+
+@pytest.mark.parametrize(
+    "suite",
+    [
+        Suite(sealed=True),
+        slow(Suite(signature="ML-DSA-65", order=1, sealed=True)),
+        slow(Suite("GAKE-Apon", sealed=True)),
+    ],
+    ids=repr,
+)
+def test_a_sealed_member_agrees_with_a_plain_one_but_only_on_its_own_device(suite):
+    secret = device_secrets.read(device_secrets.kept("simulator"))
+    public_key, _, key = modelled(suite.signature, secret=secret)
+    keys = keys_of(suite.signature)
+    roster = [Peer("ada", public_key), Peer("bo", keys.public[1])]
+    with Member(suite, "soc") as ada, Member(replace(suite, sealed=False, order=0)) as bo:
+        foreign = modelled(suite.signature)[2]
+        for other, text in (foreign, "not sealed by this device"), (key[:-1], "is damaged"):
+            with pytest.raises(LitePQCError, match=text):
+                exchange(
+                    [ada, bo], ada.start(roster, 0, other) + bo.start(roster, 1, keys.secret[1])
+                )
+        first = ada.start(roster, 0, key) + bo.start(roster, 1, keys.secret[1])
+        with pytest.raises(LitePQCError, match="not sealed by this device"):
+            ada.sign_mu(foreign, bytes(64))
+        exchange([ada, bo], first)
+        shared_key([ada, bo])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("protocol", ["GAKE-KEM", "GAKE-Apon", "GAKE-Choi"])
+def test_the_largest_sealed_member_fits_the_protected_soc(protocol):
+    suite = Suite(protocol, signature="ML-DSA-87", order=1, sealed=True)
+    assert programs.ram_needed(images.image(suite.family_on("soc"), "soc")) <= 144 * 1024
 
 
 def test_the_largest_ring_fits_a_device():

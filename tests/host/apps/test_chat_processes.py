@@ -22,11 +22,13 @@ from cryptography.exceptions import InvalidTag
 from litepqc._apps.chat import roster
 from litepqc._apps.chat.terminal import Terminal, _Input, _lines_of
 from litepqc._apps.chat.wire import Frame, Kind
+from litepqc._base import device_secrets
 from litepqc._build import programs
 from litepqc._cli.chat import hub as hub_command
 from support.board_line import Line
 from support.chat_tools import ALICE, CAROL, decrypt, key_of, raw_frame, write_roster
 from support.key_tools import refused
+from support.sealed_api import modelled
 
 PATIENCE = 600  # The first start may have to build the firmware.
 COMMAND = "from litepqc._cli import main; main()"
@@ -223,6 +225,34 @@ def test_three_chat_and_the_one_who_leaves_cannot_read_what_follows(room, folder
     assert not room.hub.expect("seat 1 left").count("Traceback")
     bob.expect(f"Error: the hub at 127.0.0.1:{room.port} closed the connection")
     assert bob.leave() == 1
+
+
+def seal_alices_key(folder, secret):
+    _, _, key = modelled("ML-DSA-44", key_of("alice")._parts.seed, secret)
+    (folder / "alice.key").write_bytes(key)
+
+
+@pytest.mark.slow
+def test_a_member_with_a_sealed_key_chats_with_a_plain_one(room, folder):
+    seal_alices_key(folder, device_secrets.read(device_secrets.kept("simulator")))
+    alice, bob = room.member("alice", "--timeout 600"), room.member("bob", "--timeout 600")
+    meet(alice, bob)
+    alice.type("signed in the engine\n")
+    bob.expect("alice: signed in the engine\n")
+    bob.type("and verified\n")
+    alice.expect("bob: and verified\n")
+    assert alice.leave() == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "text"),
+    [("", "not sealed by this device"), ("--on host", "needs the protected engine")],
+)
+def test_a_sealed_key_that_cannot_sign_here_never_reaches_the_hub(room, folder, options, text):
+    seal_alices_key(folder, b"another device's secret".ljust(32))
+    alice = room.member("alice", options)
+    assert "You are alice" not in alice.expect(text)
+    assert alice.leave() == 1
 
 
 def test_a_silent_member_ends_in_a_time_out_that_names_it(room):

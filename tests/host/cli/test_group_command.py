@@ -38,6 +38,28 @@ def test_each_member_has_a_row_and_may_be_on_the_soc():
     assert "Warning" not in result.stderr
 
 
+@pytest.mark.slow
+def test_the_members_on_the_soc_make_sealed_keys_and_agree_with_the_others():
+    result = litepqc("group --members 2 --sealed --keygen --json rows.json")
+    soc, host, *_ = json.loads(Path("rows.json").read_text())
+    assert (soc["sealed"], "sealed" in host) == (True, False)
+    assert "All members agreed" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "text"),
+    [
+        ("--on host", 2, "--sealed needs a member with the engine"),
+        ("--signature Falcon-512", 2, "Falcon-512 has no sealed keys"),
+        ("--order 2", 2, "can mask at order 1"),
+        ("GKE-Ding", 2, "has no key to seal"),
+        ("--engine fast", 1, "needs the protected engine"),
+    ],
+)
+def test_sealed_keys_are_refused_where_there_can_be_none(options, status, text):
+    assert text in refused(f"group --sealed {options}", status)
+
+
 def test_several_sizes_give_the_slowest_members_and_a_plot():
     line = "group gake-apon --on host --members 5,2-3 --runs 2 --json rows.json --chart plot.svg"
     result = litepqc(line)

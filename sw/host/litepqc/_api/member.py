@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple, Self
 
+from litepqc._api.sealed_keys import check_place
 from litepqc._base.errors import LitePQCError
 from litepqc._build.programs import TooLarge
 from litepqc._catalog.groups import LONGEST_CONTEXT, Suite
@@ -113,6 +114,8 @@ class Member:
         """What the last `deliver` dropped."""
         self._held: list[bytes] = []
         self._state: int | None = None
+        if suite.sealed:
+            check_place(target, port)
         try:
             self._link = device.connect(target, suite.family_on(target), port)
         except TooLarge:
@@ -133,7 +136,10 @@ class Member:
         context: bytes = b"",
         random: bytes | None = None,
     ) -> list[bytes]:
-        """Wipes the last run, and returns the first messages to send. `secret_key` is no seed."""
+        """Wipes the last run, and returns the first messages to send.
+
+        `secret_key` is an expanded key, or a sealed one if the suite says so.
+        """
         self.suite.check_members(len(roster))
         keys = [peer.public_key for peer in roster]
         if self.suite.authenticated:
@@ -207,6 +213,11 @@ class Member:
     def connect(self) -> None:
         """Waits for the device, so that loading a board's firmware does not delay the first run."""
         self._call("describe", (), b"")
+
+    def sign_mu(self, sealed_key: bytes, mu: bytes) -> bytes:
+        """For a sealed member, whose key no other device can use. A run is not disturbed."""
+        inputs = sealed_key, mu
+        return self._link.call(self.suite.protocol, "sign-mu", inputs, random=None).outputs[0]
 
     def wipe(self) -> None:
         """Ends the run. The device stays ready for the next."""

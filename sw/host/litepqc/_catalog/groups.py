@@ -11,6 +11,7 @@ from litepqc._catalog.algorithms import ALGORITHMS, Algorithm, Options, find
 from litepqc._catalog.families import KIB, Family, listed
 from litepqc._catalog.manifests import Table
 from litepqc._catalog.masked import masked
+from litepqc._catalog.sealed import ENGINE, sealed
 
 DEFAULT_SIGNATURE = "ML-DSA-44"
 DEFAULT_MEMBERS = 20
@@ -54,13 +55,16 @@ def _signing(name: str, order: int) -> Signing:
 class Suite:
     """A protocol, its variant, and how its members sign.
 
-    If `order` is not 0, they mask their signing keys, and in GAKE-KEM their ML-KEM too.
+    If `order` is not 0, they mask their signing keys, and in GAKE-KEM their ML-KEM too. With
+    `sealed`, the signing keys are sealed ones, which the engine masks in any case. These two are
+    each member's own choice.
     """
 
     protocol: str = "GAKE-KEM"
     variant: str | None = None
     signature: str = DEFAULT_SIGNATURE
     order: int = 0
+    sealed: bool = False
 
     def __post_init__(self) -> None:
         if self.protocol not in VARIANTS:
@@ -70,6 +74,10 @@ class Suite:
             raise LitePQCError(f"{self.protocol} has no variant {self.variant!r}; it has {known}")
         if self.order and not self.authenticated:
             raise LitePQCError("a protocol that is not authenticated has no key to mask")
+        if self.sealed and not self.authenticated:
+            raise LitePQCError("a protocol that is not authenticated has no key to seal")
+        if self.sealed and self.order > 1:
+            raise LitePQCError(f"a sealed member can mask at order 1, and not at {self.order}")
 
     @classmethod
     def of(cls, algorithm: Algorithm, options: Options) -> Self:
@@ -112,6 +120,9 @@ class Suite:
 
     @cached_property
     def signer(self) -> Signing:
+        if self.sealed:
+            # A sealed key is shorter than a secret one, so it fits wherever that does.
+            return _signing(sealed(find(self.signature)).name, 0)
         return _signing(self.signature, self.order) if self.authenticated else Signing()
 
     def check_members(self, members: int) -> None:
@@ -137,12 +148,12 @@ class Suite:
             epoch,
             context,
             *signing,
-            *([self.order] if self.order else []),
+            *([self.order] if self.order and not self.sealed else []),
         )
 
     def family_on(self, target: str) -> Family:
-        """At order 1 `soc` may have only 160 KiB of RAM, so its image leaves out the software."""
-        if (target, self.order) == ("soc", 1):
+        """The protected engine's SoC has less RAM, so its image leaves out the software."""
+        if target == "soc" and (self.order == 1 or self.sealed):
             return replace(self.family, defines=(("LPQC_ENGINE_ONLY", 1),))
         return self.family
 
@@ -153,13 +164,24 @@ class Suite:
         # A message and its key come in. One long message goes out, or two short ones.
         receiving = 2 * self.longest_message + signer.public_key + signer.signature
         parts = {"group": self.symbol, "signer": signer.symbol}
-        if self.order and self.scheme == "kem":
-            parts["kem"] = masked(find(_KEM), self.order).symbol
+        kem = masked(find(_KEM), self.order) if self.order and self.scheme == "kem" else None
+        if kem:
+            parts["kem"] = kem.symbol
         served = replace(
             self.algorithm,
-            service="masked_group" if self.order else "group",
+            service="sealed_group" if self.sealed else "masked_group" if self.order else "group",
             parts=tuple((member, symbol) for member, symbol in parts.items() if symbol),
         )
+        if self.sealed:
+            kem_key = kem.sizes["key_at_order_1"] if kem else 0
+            return Family(
+                (served,),
+                workspace_len=sizes["fastest_workspace"],
+                memory_len=sizes["memory"] + signer.secret_key + kem_key,
+                states=1,
+                buffer_len=max(starting, receiving) + _FRAMING_LEN,
+                engine=ENGINE,
+            )
         if self.order:
             # The state holds the key and the member's memory, and the rest is the workspace.
             return Family(

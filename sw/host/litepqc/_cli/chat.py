@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import click
 
 from litepqc._base.errors import LitePQCError
-from litepqc._cli.key_options import KeyReader, reads_keys
+from litepqc._cli.key_options import KeyReader, place_for, reads_keys
 from litepqc._cli.options import INPUT, Place, on, order_option, research_warnings, warn_if_research
 
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ def chat(
     from litepqc._apps.chat import client, roster
     from litepqc._apps.chat.conversation import Conversation
     from litepqc._apps.chat.output import unblocked
-    from litepqc._apps.chat.sealing import Signatures
+    from litepqc._apps.chat.sealing import SealedSignatures, Signatures
     from litepqc._apps.chat.terminal import Terminal
     from litepqc._device.device import Device
 
@@ -140,7 +140,10 @@ def chat(
     if check:
         click.echo(known.summary())
         return
-    assert private and private._parts.expanded and seat is not None
+    assert private and seat is not None
+    secret_key = private._parts.sealed or private._parts.expanded
+    assert secret_key
+    suite, place = replace(suite, sealed=private.sealed), place_for(place, private.sealed)
 
     if not (sys.stdout and sys.stderr):
         raise LitePQCError("cannot write the output: it is closed")
@@ -152,8 +155,11 @@ def chat(
         Member(suite, place.target, place.port, source_alone=place.source_alone) as member,
     ):
         member.connect()
+        signatures = Signatures(host, suite.signature, secret_key)
+        if suite.sealed:
+            signatures = SealedSignatures(host, member, known.peers[seat].public_key, secret_key)
+            signatures.sign(b"")  # Another device's key must fail now, not when somebody joins.
         screen.notice(f"You are {name}. The roster's fingerprint is {known.fingerprint}.")
-        signatures = Signatures(host, suite.signature, private._parts.expanded)
         conversation = Conversation(known, seat, member, signatures, screen, timeout)
         asyncio.run(client.run(conversation, address, name, screen, output))
         # A person at a terminal has seen each notice. A script learns only from the status.

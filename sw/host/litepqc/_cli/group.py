@@ -73,6 +73,7 @@ class _Sizes(click.ParamType[list[int]]):
     "--signature", type=AlgorithmName(), help=f"How members sign.  [default: {DEFAULT_SIGNATURE}]"
 )
 @click.option("--keygen", is_flag=True, default=None, help="Count making the signing keys too.")
+@click.option("--sealed", is_flag=True, default=None, help="Members on soc sign with sealed keys.")
 @order_option
 @click.option(
     "--runs",
@@ -153,6 +154,7 @@ def _measure(
     variant: str | None,
     signature: Algorithm | None,
     keygen: bool | None,
+    sealed: bool | None,
     order: int | None,
 ) -> None:
     from litepqc._base.progress import progress
@@ -160,7 +162,8 @@ def _measure(
     from litepqc._measure.group_costs.runs import measure, slowest
 
     name, signer = protocol.name if protocol else Suite.protocol, signature and signature.name
-    suite = _suite(sizes, name, variant and variant.lower(), signer or Suite.signature, order or 0)
+    signing = signer or Suite.signature, order or 0, bool(sealed)
+    suite = _suite(sizes, name, variant and variant.lower(), *signing)
     if (signature or keygen) and not suite.authenticated:
         option = "--signature" if signature else "--keygen"
         raise click.UsageError(f"a protocol that is not authenticated takes no {option}")
@@ -170,6 +173,8 @@ def _measure(
         raise click.UsageError(f"--on names {len(targets)} targets for {sizes[-1]} members")
     groups = [_places(targets or ("soc", "host"), port, size) for size in sizes]
     check_engine(groups[-1])
+    if sealed and not all(any(target == "soc" for target, _ in places) for places in groups):
+        raise click.UsageError("--sealed needs a member with the engine: --on soc")
     reports.prepare()
     with research_warnings():
         warn_if_research(suite.protocol, suite.signature)
@@ -191,12 +196,14 @@ def _measure(
     }
     settings = {name: value for name, value in settings.items() if value}
     said = "".join(f" {name.capitalize()}: {value}." for name, value in settings.items())
+    said += " The members on soc have sealed keys." if sealed else ""
     said += "".join(dict.fromkeys(_caveat(*place) for place in groups[-1]))
     each = "" if len(sizes) == 1 else " Each row is the slowest member on its target."
     tables.show_costs(slowest(rows) if each else rows, f"All members agreed.{each}{said}")
     listed = [
         row._asdict()
         | (settings if row.algorithm == name else {})
+        | ({"sealed": True} if sealed and row.target == "soc" else {})
         | ({"estimated": True} if _is_estimated(row, groups) else {})
         for row in rows
     ]

@@ -12,7 +12,8 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.hashes import SHA3_256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDFExpand
 
-from litepqc._api.signing import Signer
+from litepqc._api.member import Member
+from litepqc._api.signing import KeyForm, Signer
 from litepqc._apps.chat import text
 from litepqc._base.errors import LitePQCError
 from litepqc._device.device import Device
@@ -59,6 +60,18 @@ class Signatures:
     def verify(self, public_key: bytes, signature: bytes, message: bytes) -> bool:
         signed, context, form = self._signer.statement(_PURPOSE, message)
         return self._signer.verify(public_key, signature, signed, context, form=form)
+
+
+class SealedSignatures(Signatures):
+    """A sealed key signs on the member's device, which gets only the message's representative."""
+
+    def __init__(self, host: Device, member: Member, public_key: bytes, sealed_key: bytes) -> None:
+        super().__init__(host, member.suite.signature, sealed_key)
+        self._member, self._public_key = member, public_key
+
+    def sign(self, message: bytes) -> bytes:
+        mu = self._signer.mu(self._public_key, KeyForm.PUBLIC, message, _PURPOSE)
+        return self._member.sign_mu(self.secret_key, mu)
 
 
 class Sealer:

@@ -2,13 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from statistics import mean
 from typing import NamedTuple
 
 from litepqc._api.member import Cause, Member, MessageRefused, Peer, exchange
+from litepqc._api.sealed_keys import check_place
 from litepqc._base.errors import LitePQCError
+from litepqc._catalog import find
 from litepqc._catalog.groups import Suite
+from litepqc._catalog.sealed import sealed_family
 from litepqc._device.device import Device
+from litepqc._device.link import Reply
 from litepqc._measure.cases.groups import Keys
 
 # At the thesis set one run in 30 may fail, so this many in a row mean a fault.
@@ -37,13 +42,26 @@ def measure(
 ) -> list[Row]:
     """`places` has each member's target and port. `report` hears of runs that are repeated.
 
-    With `keygen`, each member's cycles include those of making a signing key.
+    With `keygen`, each member's cycles include those of making a signing key. If the suite is
+    sealed, the members on `soc` make sealed keys, and the others have plain ones.
     """
-    extra = [_keygen_cycles(suite.signature, *place, runs) if keygen else 0 for place in places]
+    suites = [replace(suite, sealed=suite.sealed and target == "soc") for target, _ in places]
+    extra = [0.0] * len(places)
     with Device("host") as host:
         keys = Keys(host, suite.signature, len(places))
+    for index, (own, place) in enumerate(zip(suites, places, strict=True)):
+        if own.sealed:
+            check_place(*place)
+        if own.sealed or keygen:
+            made = _make_keys(own, *place, runs if keygen else 1)
+            extra[index] = mean(reply.cycles for reply in made) if keygen else 0
+            if own.sealed:
+                keys.public[index], keys.secret[index] = made[0].outputs
     with ExitStack() as stack:
-        members = [stack.enter_context(Member(suite, *place)) for place in places]
+        members = [
+            stack.enter_context(Member(own, *place))
+            for own, place in zip(suites, places, strict=True)
+        ]
         costs = []
         for _ in range(runs):
             _agree(members, keys, report)
@@ -67,9 +85,12 @@ def measure(
     ]
 
 
-def _keygen_cycles(signature: str, target: str, port: str | None, runs: int) -> float:
+def _make_keys(suite: Suite, target: str, port: str | None, count: int) -> list[Reply]:
+    family = sealed_family(find(suite.signature)) if suite.sealed else None
     with Device(target, port) as device:
-        return mean(device.call(signature, "keygen", random=None).cycles for _ in range(runs))
+        return [
+            device.call(suite.signature, "keygen", random=None, family=family) for _ in range(count)
+        ]
 
 
 def _agree(members: Sequence[Member], keys: Keys, report: Callable[[str], None]) -> None:
