@@ -75,7 +75,7 @@ conformance: setup-test ## check outside known answers (VECTORS=DIR; FULL=1 runs
 generate: setup-lint ## rewrite the generated sources and pages
 	set -e; for script in $(GENERATORS); do $(BIN)/python $$script; done
 
-performance: setup-m4 setup-fpga setup-sim ## measure, and rewrite the performance pages (PARTS=cycles, masked, masked-firmware, footprint, papers, lanes, axi, engines, call, fpga or tls)
+performance: setup-m4 setup-fpga setup-sim ## measure, and rewrite the performance pages (PARTS=cycles, masked, masked-firmware, sealed, footprint, papers, lanes, axi, engines, call, fpga or tls)
 	$(BIN)/python tools/write_performance.py $(PARTS)
 
 leakage: setup-run ## run or resume the leakage campaign, and rewrite its table

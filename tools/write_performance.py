@@ -30,6 +30,7 @@ PARTS: dict[str, Callable[[], dict[str, list[str]]]] = {
     "cycles": cycles.blocks,
     "masked": masked.in_hardware,
     "masked-firmware": masked.in_firmware,
+    "sealed": masked.with_sealed_keys,
     "footprint": lambda: {"footprint": footprint.publish()},
     **{name: partial(lambda own: {own: PAPER_TABLES[own]()}, name) for name in PAPER_TABLES},
     "axi": lambda: {"axi": axi.publish()},

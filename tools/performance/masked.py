@@ -1,11 +1,15 @@
-"""The tables of masked operations on the SoC, by the names of their blocks in the pages."""
+"""The tables of masked and sealed operations on the SoC, by the names of their blocks."""
 
+import hashlib
+import tempfile
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from marked_block import table
 
 from litepqc._api import listing
 from litepqc._catalog.masked import MASKED, MASKED_KEMS
+from litepqc._catalog.sealed import SEALED_NAMES
 from litepqc._device import soc_simulator
 from litepqc._measure import bench
 from litepqc._measure.bench import Row
@@ -49,6 +53,19 @@ def in_hardware() -> dict[str, list[str]]:
         "peers masked": peers.beside_masked(rows),
         "masked headline": table(["Masked, on the `protected` engine", "Cycles"], headline, left=1),
     }
+
+
+def with_sealed_keys() -> dict[str, list[str]]:
+    """A new key, and so the time that making it takes, depends on the device. So that is fixed."""
+    jobs = [
+        masked_job(Key(name, operation, "soc"), sealed=True)
+        for name in SEALED_NAMES.values()
+        for operation in benchmark(name, {"sealed": True}).operations
+    ]
+    with tempfile.NamedTemporaryFile() as secret:
+        Path(secret.name).write_bytes(hashlib.sha256(b"the performance page").digest())
+        with soc_simulator.being(secret.name):
+            return {"sealed": cycles.on_one_target(bench.run_jobs(jobs, reuse=True))}
 
 
 def in_firmware() -> dict[str, list[str]]:

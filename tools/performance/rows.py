@@ -86,8 +86,8 @@ def _job(scheme: Benchmark, operation: str, target: str, options: Options) -> Jo
     return job(cases, BUDGETS[target])
 
 
-def masked_job(key: Key) -> Job:
-    options = {"order": key.order}
+def masked_job(key: Key, sealed: bool = False) -> Job:
+    options = {"sealed": True} if sealed else {"order": key.order}
     job = _job(benchmark(key.algorithm, options), key.operation, key.target, options)
     return replace(job, cases=job.cases[: _MASKED_RUNS.get(key.operation)])
 

@@ -24,7 +24,7 @@ def check_place(target: str, port: str | None, order: int = 0) -> None:
         raise LitePQCError(
             f"a sealed key needs the {ENGINE} engine, so its target is {TARGET}, and not {target}"
         )
-    if port is None and engines.shape_of(named := soc_simulator.named(ENGINE)).shares == 1:
+    if port is None and not engines.seals(named := soc_simulator.named(ENGINE)):
         raise LitePQCError(f"a sealed key needs the {ENGINE} engine, and not the {named} one")
     if operator.index(order) not in (0, 1):
         raise LitePQCError(

@@ -11,7 +11,7 @@ from litepqc._api import representative, sealed_keys
 from litepqc._api.key_checks import KINDS, is_blank, is_one_use, key_algorithm, warn_if_research
 from litepqc._api.key_formats import is_standard
 from litepqc._api.key_formats.parts import Parts, scheme_of, sizes
-from litepqc._api.keys import PrivateKey, PublicKey
+from litepqc._api.keys import FileName, PrivateKey, PublicKey
 from litepqc._api.masking import Masked
 from litepqc._api.one_use import OneUseKey
 from litepqc._api.representative import Message
@@ -39,12 +39,22 @@ class Encapsulation:
 class Session:
     """A target that stays running between operations. It serves one thread at a time."""
 
-    def __init__(self, on: str | None = None, *, port: str | None = None) -> None:
-        """`on` is "host", "soc", "soc-sw" or "m4": by default "host", or "soc" with a `port`."""
-        target = ("host" if port is None else "soc") if on is None else on.lower()
+    def __init__(
+        self,
+        on: str | None = None,
+        *,
+        port: str | None = None,
+        device_secret: FileName | None = None,
+    ) -> None:
+        """`on` is "host", "soc", "soc-sw" or "m4": by default "host", or "soc" with an option.
+
+        `port` names a board. `device_secret` is a file that says which device the simulated SoC is.
+        """
+        usual = "host" if port is None and device_secret is None else "soc"
+        target = usual if on is None else on.lower()
         if target not in TARGETS:
             raise LitePQCError(f"no target is named {on!r}; the targets are {', '.join(TARGETS)}")
-        self._device = Device(target, port)
+        self._device = Device(target, port, device_secret=device_secret)
 
     @classmethod
     def _around(cls, device: Device) -> Self:
