@@ -22,7 +22,7 @@ from litepqc_soc._soc import BaseSoC, Size
 _ON_AN_85F = (
     Size(),
     Size(engine="small"),
-    Size(engine="protected", ram_bytes=144 * 1024, clock_hz=40_000_000),
+    Size(engine="protected", ram_bytes=148 * 1024, clock_hz=40_000_000),
 )
 
 

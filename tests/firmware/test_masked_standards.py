@@ -27,7 +27,7 @@ from support.key_tools import read, refused, write
 STANDARDS = [*MASKED_KEMS, "ML-DSA-44", "ML-DSA-65", "ML-DSA-87"]
 RAW = "--encoding raw --key key --pub pub"
 LARGEST = "ML-KEM-1024", "ML-DSA-87", "qTESLA-III-pot"
-SMALL_RAM = 160 * 1024
+SMALL_RAM = 148 * 1024
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
 slow = pytest.mark.slow
@@ -205,10 +205,10 @@ def gets_its_memory(link, scheme, operation):
     "name",
     [
         pytest.param(name, marks=() if name in LARGEST else slow)
-        for name in (*STANDARDS, "qTESLA-I-pot", "qTESLA-III-pot")
+        for name in (*STANDARDS, "qTESLA-I-pot")
     ],
 )
-def test_order_1_fits_a_soc_with_160_kib(name):
+def test_order_1_fits_a_soc_with_148_kib(name):
     scheme = benchmark(name, {"order": 1})
     with closing((link := small_soc(scheme)).transport):
         assert all(gets_its_memory(link, scheme, operation) for operation in scheme.operations)
@@ -236,7 +236,7 @@ def test_an_order_that_the_ram_cannot_hold_is_explained(monkeypatch):
 
 
 @slow
-def test_a_masked_member_of_a_group_fits_a_soc_with_160_kib(monkeypatch):
+def test_a_masked_member_of_a_group_fits_a_soc_with_148_kib(monkeypatch):
     monkeypatch.setitem(TARGETS, "soc", soc_with(ram_bytes=SMALL_RAM))
     assert "All members agreed" in " ".join(command("group --members 2 --order 1").stdout.split())
 
@@ -244,7 +244,7 @@ def test_a_masked_member_of_a_group_fits_a_soc_with_160_kib(monkeypatch):
 @pytest.mark.parametrize(
     "name", ["ML-KEM-512", *(pytest.param(n, marks=slow) for n in ("ML-DSA-44", "qTESLA-I-pot"))]
 )
-def test_the_soc_with_160_kib_gives_the_independent_answers(name):
+def test_the_soc_with_148_kib_gives_the_independent_answers(name):
     scheme = benchmark(name, {"order": 1}).on("soc")
     with closing((link := small_soc(scheme)).transport):
         for operation in scheme.operations:

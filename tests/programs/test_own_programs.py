@@ -14,7 +14,7 @@ from kyber_py.ml_kem import ML_KEM_1024
 
 import litepqc_programs as lp
 from litepqc._base.paths import ROOT
-from litepqc._catalog.interface import LOADED, Result
+from litepqc._catalog.interface import LOADED, MASKED, Result
 from litepqc_programs.__main__ import main
 from litepqc_programs.built_in import PROGRAMS
 from litepqc_sim._built_in import built_in
@@ -88,7 +88,8 @@ def test_decapsulation_fits_a_quarter_of_the_memory():
 
 def test_of_the_plain_programs_only_signing_needs_more_than_half_of_the_memory():
     for name, entry in CATALOG.items():
-        assert built_in().coefficients[entry["number"]] <= 8192 or name.endswith(("sign", "masked"))
+        if entry["number"] < MASKED and not name.endswith("sign"):
+            assert built_in().coefficients[entry["number"]] <= 8192
 
 
 def test_a_loop_that_never_passes_ends_at_its_limit_and_writes_nothing():

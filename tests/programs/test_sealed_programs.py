@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
+from dilithium_py.modules.modules import Matrix
 from kyber_py.ml_kem import ML_KEM_512
 
 import litepqc_programs as lp
@@ -76,10 +77,9 @@ def test_no_signature_leaves_if_the_sealed_seed_is_not_that_of_the_public_key():
 def test_an_attempt_with_too_many_hints_is_made_again(monkeypatch):
     """That goes through the checks against faults twice."""
     key, counts = seal(DEVICE_SECRET, "ML-DSA-44", PK, SEED[:32]), []
-    vector = type(ML_DSA_44.M.vector([ML_DSA_44.R([0])]))
-    count = vector.sum_hint
-    monkeypatch.setattr(vector, "sum_hint", lambda h: counts.append(count(h)) or counts[-1])
-    message = (RETRIED).to_bytes(2)
+    count = Matrix.sum_hint
+    monkeypatch.setattr(Matrix, "sum_hint", lambda h: counts.append(count(h)) or counts[-1])
+    message = (21).to_bytes(2)
     expected = ML_DSA_44._sign_internal(SK, message, bytes(32))
     assert max(counts) > ML_DSA_44.omega
     mu = shake_256(SK[64:128] + message).digest(64)

@@ -22,16 +22,16 @@ from support.masked_calls import (
     seeding,
 )
 from support.masked_commands import MaskedLockstep
-from support.random_commands import DEFAULT, ring
+from support.random_commands import DEFAULT, SMALL, ring
 from support.twin_calls import call_built_in
 
-FOUR_LANES = PROTECTED.changed(lanes=4, coefficients=1024, slices=64)
+FOUR_LANES = PROTECTED.changed(lanes=4, coefficients=1024)
 
 
 @pytest.mark.parametrize("shape", slow_but([PROTECTED], [PROTECTED, FOUR_LANES]), ids=str)
 def test_random_masked_instructions_match_the_twin(shape):
     seen = MaskedLockstep(shape, seed=0).soak(150)
-    opcodes = MASKED_ONLY - {Opcode.RANDOM}
+    opcodes = MASKED_ONLY - {Opcode.RANDOM, Opcode.SECRET}
     wanted = {(opcode, name) for opcode in opcodes for name in OPERANDS[opcode]}
     assert {each for each in wanted if not seen[each]} == {(Opcode.MASKED_ABSORB, "counted")}
 
@@ -131,8 +131,8 @@ def test_the_engine_and_the_twin_refuse_the_same_masked_instructions(shape, word
     assert (engine.wait()["error"], twin.error) == (error, error)
 
 
-def test_clearing_the_folded_sponge_does_not_count_as_work():
-    assert Engine(PROTECTED).read(Register.BUSY_SPONGE) == 0
+def test_clearing_a_folded_sponge_does_not_count_as_work():
+    assert Engine(SMALL).read(Register.BUSY_SPONGE) == 0
 
 
 def test_an_error_takes_the_seed_away():

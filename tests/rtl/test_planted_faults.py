@@ -54,7 +54,7 @@ def time_of_select(rtl):
 
 
 def masked_commands(rtl):
-    MaskedLockstep(PROTECTED.changed(coefficients=1024, slices=64), 0, rtl).soak(150)
+    MaskedLockstep(PROTECTED.changed(coefficients=1024), 0, rtl).soak(150)
 
 
 # The key is a check of the whole engine, or the unit whose bench is run.

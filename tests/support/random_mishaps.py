@@ -32,7 +32,7 @@ CLEARED = (Register.FLAGS, Register.INTERRUPT, Register.TAG, Register.ATTEMPTS, 
 SETUP = (Register.PROGRAM, *range(Register.ADDRESS, Register.LENGTH + ARGUMENTS))
 WRITABLE = (
     *(Register.CONTROL, Register.INTERRUPT, Register.TAG, Register.INSTRUCTION, Register.OPERAND),
-    *SETUP,
+    *(Register.WINDOW_FIRST, Register.WINDOW_LAST, *SETUP),
 )
 
 

@@ -10,7 +10,7 @@ from litepqc import _catalog
 from litepqc._base.errors import LitePQCError
 from litepqc._catalog import Options
 from litepqc._catalog.engines import ENGINES, Shape
-from litepqc._catalog.interface import MASKED
+from litepqc._catalog.interface import MASKED, SEALED
 from litepqc._device import soc_simulator
 from litepqc._measure import bench
 from litepqc._measure.cases import benchmark
@@ -35,7 +35,8 @@ def abilities(shape: Shape) -> Cells:
         (f"`{name}`", f"{n:,}") for name, n in shape.parameters().items() if name != "Programs"
     )
     yield "Built-in programs", f"{sum(number < MASKED for number in numbers)}"
-    yield "Masked built-in programs", f"{sum(number >= MASKED for number in numbers)}"
+    yield "Masked built-in programs", f"{sum(MASKED <= number < SEALED for number in numbers)}"
+    yield "Sealed built-in programs", f"{sum(number >= SEALED for number in numbers)}"
 
 
 def cycles(engine: str, options: Options) -> Cells:

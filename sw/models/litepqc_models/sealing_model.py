@@ -1,4 +1,4 @@
-"""The body of a sealed key, as docs/reference/sealed-key-format.md has it, on PyCryptodome's KMAC."""
+"""The body of a sealed key, by docs/reference/sealed-key-format.md and PyCryptodome's KMAC."""
 
 from hashlib import sha3_256, shake_256
 

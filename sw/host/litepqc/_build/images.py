@@ -16,7 +16,7 @@ from litepqc._catalog.manifests import SERVICES
 _TEMPLATE = paths.FIRMWARE / "family.c.in"
 # The link's firmware uses under 3 KiB, and the largest families need what a user's program leaves.
 _LEAST_STACK = 12 * 1024
-_MASKED_STACK = 6 * 1024  # Such an image takes all the rest, and must fit a SoC with 160 KiB.
+_MASKED_STACK = 6 * 1024  # Such an image takes all the rest, and must fit a SoC with 148 KiB.
 
 
 def self_tested() -> list[Algorithm]:
