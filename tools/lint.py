@@ -37,6 +37,7 @@ SOC_ONLY = (
     EXAMPLE_SOC,
     LEAKAGE,
     ROOT / "tests" / "support" / "soc_programs" / "masked_call.c",
+    ROOT / "tests" / "support" / "soc_programs" / "read_flash.c",
     FIRMWARE / "kalyna",
     *RUN_PROGRAM,
 )

@@ -99,7 +99,7 @@ class BaseSoC(SoCCore):
         self.supervisor = Supervisor(self.uart.rx_fifo.source.valid)
         self.restart = Restart(phy.source)
         self.entropy = Sampler(sample_cycles)
-        self.flash = FlashPins()
+        self.flash = FlashPins(guarded=secret is not None)
         self.add_constant("FLASH_OFFSET", boot_rom.FLASH_OFFSET)
         self.add_constant("FLASH_MAGIC", boot_rom.FLASH_MAGIC)
         self.add_constant("FLASH_VERSION", boot_rom.FLASH_VERSION)
