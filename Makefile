@@ -12,9 +12,12 @@ LAST_GENERATORS := tools/generate_sizes.py tools/generate_self_test.py
 GENERATORS := $(filter-out $(LAST_GENERATORS),$(wildcard tools/generate_*.py)) $(LAST_GENERATORS)
 # An empty DEVICE_SECRET, as from an unset variable, is passed on and refused: it must not choose the default.
 DEVICE_OPTIONS = $(ENGINE:%=--engine %) $(if $(filter undefined,$(origin DEVICE_SECRET)),,--device-secret "$(DEVICE_SECRET)")
+# So is an empty BOOT_KEY or MIN_VERSION, which must not leave a board open.
+DEVICE_OPTIONS += $(if $(filter undefined,$(origin BOOT_KEY)),,--boot-key "$(BOOT_KEY)")
+DEVICE_OPTIONS += $(if $(filter undefined,$(origin MIN_VERSION)),,--min-version "$(MIN_VERSION)")
 
 .PHONY: bench test test-slow test-sample sim bitstream conformance generate performance lint format clean help
-.PHONY: leakage load flash netlist-test masking-check formal coverage faults provider tls-bench m4-lib m4-image $(SETUPS)
+.PHONY: boot-faults leakage load flash netlist-test masking-check formal coverage faults provider tls-bench m4-lib m4-image $(SETUPS)
 
 bench: setup-run ## (default) compare software with the engine on the simulated SoC
 	$(BIN)/litepqc bench --json build/bench.json --chart build/bench.png
@@ -31,13 +34,13 @@ test-sample: setup-test setup-formal ## run a quick sample of the proofs, plante
 sim: setup-sim ## run an ML-KEM exchange on the RTL under cocotb, with a waveform
 	$(BIN)/python -m litepqc_sim._exchange
 
-bitstream: setup-fpga ## build the bitstream and report.json in build/BOARD (BOARD=ulx3s, ENGINE=fast, SEED=1, DEVICE_SECRET=FILE)
+bitstream: setup-fpga ## build the bitstream and report.json in build/BOARD (BOARD=ulx3s, ENGINE=fast, SEED=1, DEVICE_SECRET=FILE, BOOT_KEY=FILE, MIN_VERSION=0)
 	$(BIN)/python -m litepqc_soc._bitstream $(BOARD) $(DEVICE_OPTIONS) $(if $(SEED),--seed $(SEED))
 
 load: setup-board ## load the bitstream into the FPGA, until the power goes (BOARD=ulx3s, CABLE=)
 	$(BIN)/python -m litepqc_soc._loader load $(BOARD) $(DEVICE_OPTIONS) $(CABLE:%=--cable %)
 
-flash: setup-board ## store the bitstream and a firmware on the board (FIRMWARE=ML-KEM-768, or FILE.bin)
+flash: setup-board ## store the bitstream and a firmware on the board (FIRMWARE=ML-KEM-768, FILE.bin, or a signed image)
 	$(BIN)/python -m litepqc_soc._loader flash $(BOARD) $(DEVICE_OPTIONS) $(CABLE:%=--cable %) $(if $(FIRMWARE),--firmware "$(FIRMWARE)")
 
 provider: setup-tls ## build the OpenSSL provider and its openssl.cnf in build/provider
@@ -67,6 +70,9 @@ coverage: setup-test ## measure what of the RTL random commands reach, and rewri
 
 faults: setup-test ## plant faults in copies of the RTL and the library, which the tests must notice
 	$(BIN)/pytest tests/rtl/test_planted_faults.py tests/faults -n 2 -v
+
+boot-faults: setup-test ## skip each instruction of the boot ROM, time its check, and rewrite their tables
+	PYTHONPATH=tools $(BIN)/python -m boot_campaign
 
 conformance: setup-test ## check outside known answers (VECTORS=DIR; FULL=1 runs all on soc and m4)
 	$(if $(VECTORS),,$(error Name the folder of known answers: make conformance VECTORS=DIR))

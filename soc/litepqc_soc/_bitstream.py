@@ -12,8 +12,10 @@ from litex.soc.integration.common import get_mem_data
 from litepqc._base import device_secrets, paths
 from litepqc._base.errors import LitePQCError
 from litepqc._build import programs
+from litepqc._build.boot_key import check_engine
 from litepqc._catalog import engines
-from litepqc_soc import _boards, _core, _ecp5, _secret
+from litepqc._catalog.boot_image import Policy
+from litepqc_soc import _boards, _boot_key, _core, _ecp5, _secret
 from litepqc_soc._soc import Size
 
 NAME = "litepqc_soc"
@@ -39,9 +41,11 @@ def folder_of(board_name: str, engine: str) -> Path:
     return paths.build_dir() / f"{board_name}{suffix}".lower()
 
 
-def board_soc(board: _boards.Board, secret: bytes | None = None) -> _boards.BoardSoC:
+def board_soc(
+    board: _boards.Board, secret: bytes | None = None, policy: Policy | None = None
+) -> _boards.BoardSoC:
     """The SoC for a board, with the boot ROM in it."""
-    rom = get_mem_data(str(programs.boot_rom()), endianness="little")
+    rom = get_mem_data(str(programs.boot_rom(policy)), endianness="little")
     return _boards.BoardSoC(board, rom, secret)
 
 
@@ -71,6 +75,7 @@ def _secret_of(board_name: str, size: Size, named: str | None) -> bytes | None:
 @click.argument("board_name", metavar="BOARD")
 @engine_option
 @secret_option
+@_boot_key.options
 @click.option("--seed", default=1, show_default=True, help="The placer's seed.")
 @click.option(
     "--lanes",
@@ -78,7 +83,13 @@ def _secret_of(board_name: str, size: Size, named: str | None) -> bytes | None:
     help="Butterfly lanes, in place of the board's. 0 leaves the engine out.",
 )
 def main(
-    board_name: str, engine: str, secret_file: str | None, seed: int, lanes: int | None
+    board_name: str,
+    engine: str,
+    secret_file: str | None,
+    boot_key: str | None,
+    min_version: str | None,
+    seed: int,
+    lanes: int | None,
 ) -> None:
     """Write litepqc_soc.bit and report.json. Missed timing is an error.
 
@@ -90,15 +101,20 @@ def main(
         folder = folder_of(board_name, engine)
         if lanes is not None:
             board = replace(board, sizes=(replace(board.size, lanes=lanes),))
+        if policy := _boot_key.named(boot_key, min_version):
+            check_engine(policy, board.size.shape)
+            board = board.with_boot_key()
         secret = _secret_of(board_name, board.size, secret_file)
         _ecp5.discard_results(folder, NAME)
         details: dict[str, Any] = board.size.numbers()
+        if policy:
+            details |= _boot_key.details(policy)
         if secret:
             details[FINGERPRINT] = device_secrets.fingerprint(secret)
             # A tool that writes into an earlier build's file would leave that as open as it was.
             for stale in folder.glob(f"{NAME}.*"):
                 stale.unlink()
-        soc, clock_mhz = board_soc(board, secret), board.size.clock_hz / 1e6
+        soc, clock_mhz = board_soc(board, secret, policy), board.size.clock_hz / 1e6
         with _secret.private_folder(folder) if secret else nullcontext():
             report = _ecp5.build(soc.platform, soc, folder, NAME, clock_mhz, seed, **details)
     except LitePQCError as error:

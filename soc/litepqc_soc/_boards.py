@@ -42,10 +42,17 @@ class Board:
     baud_rate: int = 1_000_000
     engine_only: bool = False
     """Its RAM holds no link firmware, and a program only if that leaves out the software."""
+    ram_for_boot_key: int = 0
+    """The bytes of main RAM that must give way to a larger ROM."""
+    has_boot_key: bool = False
 
     @property
     def size(self) -> Size:
         return self.sizes[0]
+
+    def with_boot_key(self) -> "Board":
+        size = replace(self.size, ram_bytes=self.size.ram_bytes - self.ram_for_boot_key)
+        return replace(self, sizes=(size,), has_boot_key=True)
 
 
 _ULX3S = Board(
@@ -63,6 +70,7 @@ BOARDS = {
         platform=partial(radiona_ulx3s.Platform, device="LFE5U-25F"),
         sizes=(Size(engine="small", ram_bytes=40 * 1024),),
         engine_only=True,
+        ram_for_boot_key=4 * 1024,
     ),
     "ecpix5": Board(
         partial(lambdaconcept_ecpix5.Platform, device="45F"),
@@ -108,7 +116,9 @@ class BoardSoC(BaseSoC):
         platform, clock_hz = board.platform(), board.size.clock_hz
         phy = RS232PHY(platform.request("serial"), clock_hz, board.baud_rate)
         luts = None if secret is None else _secret.Luts(secret)
-        super().__init__(platform, phy, board.size, SAMPLE_CYCLES, rom, luts and luts.value)
+        super().__init__(
+            platform, phy, board.size, SAMPLE_CYCLES, rom, luts and luts.value, board.has_boot_key
+        )
         if luts:
             self.device_secret = luts
         platform.toolchain._yosys_cmds += _SMALL_MEMORIES_IN_LUTS

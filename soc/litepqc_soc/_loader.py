@@ -2,57 +2,45 @@
 
 import json
 import subprocess
-from pathlib import Path
+from typing import Any
 
 import click
 
 from litepqc import _catalog
 from litepqc._base import device_secrets, files
 from litepqc._base.errors import LitePQCError
-from litepqc._build import images, programs, toolchain
+from litepqc._build import stored, toolchain
 from litepqc._catalog import boot_rom, engines
-from litepqc_soc import _boards
+from litepqc._catalog.boot_image import Policy
+from litepqc_soc import _boards, _boot_key
 from litepqc_soc._bitstream import FINGERPRINT, NAME, engine_option, folder_of, secret_option
 
 
-def _image(firmware: str, board: _boards.Board) -> Path:
-    """A program, a file of main RAM's contents, or the link firmware for the named algorithm."""
-    if firmware.endswith((".bin", ".c")):
-        if not Path(firmware).is_file():
-            raise LitePQCError(f"There is no file {firmware}.")
-        if firmware.endswith(".bin"):
-            return Path(firmware)
-        if board.engine_only:
-            return programs.engine_only([firmware])
-        return programs.firmware([firmware], "soc")
-    family = _catalog.family_of(firmware)
-    if board.engine_only:
+def _record(name: str, board: _boards.Board, policy: Policy | None) -> bytes:
+    if board.engine_only and not stored.names_file(name):
+        _catalog.find(name)
         raise LitePQCError(
-            f"The board has too little RAM for the link's firmware for {firmware}. Store a program "
+            f"The board has too little RAM for the link's firmware for {name}. Store a program "
             "of your own with FIRMWARE=PROGRAM.c, or use `make load` and "
             "`litepqc run --engine-only --port`."
         )
-    return images.image(family, "soc")
+    firmware = stored.built(name, engine_only=board.engine_only)
+    ram_bytes = (board.with_boot_key() if policy else board).size.ram_bytes
+    if (needed := _boot_key.ram_to_start(firmware, name, policy)) > ram_bytes:
+        raise LitePQCError(f"{name} needs {needed} bytes of RAM, and the board has {ram_bytes}.")
+    return boot_rom.flash_record(firmware.payload)
 
 
-def _record(firmware: str, board: _boards.Board) -> bytes:
-    image = _image(firmware, board)
-    contents = image.read_bytes()
-    if not contents or contents.startswith(b"\x7fELF"):
-        raise LitePQCError(f"{image} is {'an ELF file' if contents else 'empty'}, not a RAM image.")
-    if (needed := programs.ram_needed(image)) > board.size.ram_bytes:
-        raise LitePQCError(
-            f"{firmware} needs {needed} bytes of RAM, and the board has {board.size.ram_bytes}."
-        )
-    return boot_rom.flash_record(contents)
+def _report(board_name: str, engine: str) -> dict[str, Any]:
+    report = folder_of(board_name, engine) / "report.json"
+    return json.loads(report.read_text()) if report.exists() else {}
 
 
 def _check_device(board_name: str, engine: str, named: str | None) -> None:
     """All boards of a kind share a folder, so its bitstream may have another board's secret."""
     if named is not None:
         engines.require_sealing(engine)
-    report = folder_of(board_name, engine) / "report.json"
-    built = json.loads(report.read_text()).get(FINGERPRINT) if report.exists() else None
+    built = _report(board_name, engine).get(FINGERPRINT)
     if built is None and named is None:
         return
     path = device_secrets.place_of(board_name) if named is None else device_secrets.path_of(named)
@@ -72,6 +60,8 @@ def commands(
     engine: str,
     cable: str | None,
     secret_file: str | None = None,
+    boot_key: str | None = None,
+    min_version: str | None = None,
 ) -> list[list[str]]:
     """openFPGALoader's arguments for each step. All is built and checked before any is taken."""
     board = _boards.board_named(board_name, engine)
@@ -80,12 +70,14 @@ def commands(
         chosen = f"BOARD={board_name}" + f" ENGINE={engine}" * (engine != engines.DEFAULT)
         raise LitePQCError(f"There is no {bitstream}. Run `make bitstream {chosen}`.")
     _check_device(board_name, engine, secret_file)
+    policy = _boot_key.reported(_report(board_name, engine))
+    _boot_key.check_built(policy, boot_key, min_version)
     target = ["--board", board.loader_name, *(["--cable", cable] if cable else [])]
     if action == "load":
         return [[*target, "--write-sram", str(bitstream)]]
     record = bitstream.with_name("flash_firmware.bin")
     # A user's program may hold secrets.
-    files.write({files.Output(record, secret=True): _record(firmware, board)}, force=True)
+    files.write({files.Output(record, secret=True): _record(firmware, board, policy)}, force=True)
     write = [*target, "--write-flash", "--verify"]
     # After each write the FPGA configures itself from the flash, so the bitstream goes first.
     return [
@@ -101,10 +93,11 @@ def commands(
     "--firmware",
     default="ML-KEM-768",
     show_default=True,
-    help="For flash: an algorithm to serve, a program (.c), or an image of main RAM (.bin).",
+    help="For flash: an algorithm to serve, a program (.c), main RAM (.bin) or a signed image.",
 )
 @engine_option
 @secret_option
+@_boot_key.options
 @click.option("--cable", help="openFPGALoader's name for the JTAG adapter, if not the usual one.")
 def main(
     action: str,
@@ -113,12 +106,13 @@ def main(
     engine: str,
     secret_file: str | None,
     cable: str | None,
+    **boot: str | None,
 ) -> None:
     """`load` lasts until the power goes. `flash` stores the bitstream and a firmware."""
     try:
         engines.shape_of(engine)
         loader = toolchain.find("openFPGALoader")
-        for arguments in commands(action, board_name, firmware, engine, cable, secret_file):
+        for arguments in commands(action, board_name, firmware, engine, cable, secret_file, **boot):
             click.echo(" ".join([loader.name, *arguments]), err=True)
             if subprocess.call([loader, *arguments]):
                 raise LitePQCError(

@@ -38,14 +38,18 @@ class Size:
     lanes: int | None = None
     coefficients: int | None = None
     twiddles: int | None = None
-    ram_bytes: int = 256 * 1024
+    ram_bytes: int = boot_rom.MOST_RAM_BYTES
     engine: str = engines.DEFAULT
     clock_hz: int = CLOCK_HZ
 
+    @property
+    def shape(self) -> engines.Shape:
+        changes = {name: getattr(self, name) for name in ("lanes", "coefficients", "twiddles")}
+        return engines.shape_of(self.engine).changed(**changes)
+
     def numbers(self) -> dict[str, int]:
-        shape = engines.shape_of(self.engine)
         return {
-            name: getattr(shape, name) if value is None else value
+            name: getattr(self.shape, name) if value is None else value
             for name, value in vars(self).items()
             if name not in ("engine", "clock_hz")
         }
@@ -72,6 +76,7 @@ class BaseSoC(SoCCore):
         sample_cycles: int,
         rom: Sequence[int] = (),
         secret: Signal | None = None,
+        has_boot_key: bool = False,
     ) -> None:
         super().__init__(
             platform,
@@ -99,7 +104,7 @@ class BaseSoC(SoCCore):
         self.supervisor = Supervisor(self.uart.rx_fifo.source.valid)
         self.restart = Restart(phy.source)
         self.entropy = Sampler(sample_cycles)
-        self.flash = FlashPins(guarded=secret is not None)
+        self.flash = FlashPins(guarded=secret is not None or has_boot_key)
         self.add_constant("FLASH_OFFSET", boot_rom.FLASH_OFFSET)
         self.add_constant("FLASH_MAGIC", boot_rom.FLASH_MAGIC)
         self.add_constant("FLASH_VERSION", boot_rom.FLASH_VERSION)

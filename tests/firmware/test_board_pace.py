@@ -45,7 +45,7 @@ def test_the_firmware_keeps_up_within_frames_and_between_them(monkeypatch):
 
 def test_the_boot_rom_keeps_up():
     frames = list(serial_boot._load_frames(bytes(range(251)) * 16))
-    sent = serial_boot._ANSWER + b"".join(frames)
+    sent = serial_boot.ANSWER + b"".join(frames)
     # Wiping the RAM, storing and replying come out of the same budget.
     command = soc_simulator.command(
         None, engine=False, rom=programs.boot_rom(), ram_bytes=8192, max_cycles=len(sent) * BUDGET

@@ -9,13 +9,14 @@ import re
 import sys
 
 import pytest
+from boot_campaign import images as signed_images
 from click.testing import CliRunner
 
 from litepqc import _catalog
 from litepqc._base import paths
 from litepqc._build import images, programs, toolchain
 from litepqc._catalog import boot_rom
-from litepqc_soc import _boards, _loader
+from litepqc_soc import _boards, _boot_key, _loader
 
 STAND_IN = """#!{python}
 import json, os, sys
@@ -141,3 +142,32 @@ def test_a_c_program_is_built_and_flashed_and_stays_private(make, tmp_path):
     stored = tmp_path / "ulx3s" / "flash_firmware.bin"
     assert stored.read_bytes().endswith(programs.firmware([program], "soc").read_bytes())
     assert stored.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.fixture
+def locked(tmp_path):
+    """A bitstream for ulx3s with a boot key, and a signed image beside it."""
+    report = _boot_key.details(signed_images.policy())
+    (tmp_path / "ulx3s" / "report.json").write_text(json.dumps(report))
+    signed_images.key().public_key.save(tmp_path / "vendor.pub")
+    (tmp_path / "good.img").write_bytes(signed_images.signed(b"firmware"))
+    return tmp_path
+
+
+def test_a_locked_board_gets_only_an_image_that_its_rom_would_start(make, locked):
+    for name, forgery in signed_images.forgeries(b"firmware").items():
+        (locked / "bad.bin").write_bytes(forgery.image)
+        result, calls = make("flash", "ulx3s", "--firmware", locked / "bad.bin")
+        assert (result.exit_code, calls, result.output.count("\n")) == (1, [], 1), name
+    assert "litepqc image sign" in make("flash", "ulx3s")[0].output
+    make("flash", "ulx3s", "--firmware", locked / "good.img", "--boot-key", locked / "vendor.pub")
+    record = boot_rom.flash_record((locked / "good.img").read_bytes())
+    assert (locked / "flash").read_bytes()[boot_rom.FLASH_OFFSET :] == record
+
+
+@pytest.mark.parametrize(("board", "version"), [("ecpix5", "0"), ("ulx3s", "2")])
+def test_a_key_or_a_version_that_the_bitstream_lacks_is_not_ignored(make, locked, board, version):
+    result, calls = make(
+        "load", board, "--boot-key", locked / "vendor.pub", "--min-version", version
+    )
+    assert not calls and "was not built with this BOOT_KEY" in result.output

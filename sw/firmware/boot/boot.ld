@@ -5,7 +5,10 @@ ENTRY(_start)
 SECTIONS {
     .text : {
         KEEP(*(.entry))
-        *(.text .text.* .rodata .rodata.* .srodata .srodata.*)
+        *(.text .text.*)
+        *(.verdict)
+        __code_end = .;
+        *(.rodata .rodata.* .srodata .srodata.*)
     } > rom
 
     .data : { *(.data .data.* .sdata .sdata.* .sbss .sbss.* .bss .bss.*) } > main_ram

@@ -28,7 +28,7 @@ static uint32_t read_word(void) {
     return word;
 }
 
-static enum flash_contents read_record(uint8_t *to, size_t room) {
+static enum flash_contents read_record(struct upload *upload, size_t room) {
     if (read_word() != FLASH_MAGIC) {
         return FLASH_NOTHING;
     }
@@ -43,8 +43,9 @@ static enum flash_contents read_record(uint8_t *to, size_t room) {
     }
     uint32_t crc = UINT32_MAX;
     for (size_t i = 0; i < length; i++) {
-        to[i] = (uint8_t)exchange(0, 8);
-        crc ^= to[i];
+        const uint8_t byte = (uint8_t)exchange(0, 8);
+        upload_put(upload, i, byte);
+        crc ^= byte;
         for (int bit = 0; bit < 8; bit++) {
             crc = crc >> 1 ^ (CRC_POLYNOMIAL & -(crc & 1));
         }
@@ -52,9 +53,9 @@ static enum flash_contents read_record(uint8_t *to, size_t room) {
     return ~crc == stored_crc ? FLASH_FIRMWARE : FLASH_UNUSABLE;
 }
 
-enum flash_contents flash_load(uint8_t *to, size_t room) {
+enum flash_contents flash_load(struct upload *upload, size_t room) {
     exchange(READ_COMMAND << 24 | FLASH_OFFSET, 32);
-    const enum flash_contents found = read_record(to, room);
+    const enum flash_contents found = read_record(upload, room);
     CSR(FLASH_DRIVE) = SELECT;
     CSR(FLASH_DRIVE) = 0;
     return found;

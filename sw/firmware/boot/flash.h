@@ -3,11 +3,12 @@
 #define LITEPQC_BOOT_FLASH_H
 
 #include <stddef.h>
-#include <stdint.h>
+
+#include "upload.h"
 
 enum flash_contents { FLASH_NOTHING, FLASH_UNUSABLE, FLASH_OTHER_VERSION, FLASH_FIRMWARE };
 
-/* Copies the stored image to `to`, which has `room` bytes, and checks it. */
-enum flash_contents flash_load(uint8_t *to, size_t room);
+/* Hands the stored firmware to `upload`, if it has at most `room` bytes, and checks its CRC. */
+enum flash_contents flash_load(struct upload *upload, size_t room);
 
 #endif

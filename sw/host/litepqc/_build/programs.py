@@ -6,9 +6,10 @@ from pathlib import Path
 
 from litepqc._base import paths
 from litepqc._base.errors import LitePQCError
-from litepqc._build import cache, gateware, library, toolchain
+from litepqc._build import boot_key, cache, gateware, library, toolchain
 from litepqc._build.compiler import Compiler
 from litepqc._catalog import boards
+from litepqc._catalog.boot_image import Policy
 from litepqc._catalog.boot_rom import STACK_BYTES
 
 Defines = Mapping[str, str | int]
@@ -126,11 +127,20 @@ def ram_needed(image: Path) -> int:
     return max(loaded, max(addresses) - min(addresses))
 
 
-def boot_rom() -> Path:
-    """The image of a board's boot ROM."""
-    compiler = compiler_for("soc").plus("-ffreestanding")
-    folder = paths.FIRMWARE / "boot"
-    objects = compiler.compile([*sorted(folder.glob("*.[cS]")), BOARDS / "litex" / "uart.c"])
+def boot_rom(policy: Policy | None = None, folder: Path = paths.FIRMWARE / "boot") -> Path:
+    """The image of a board's boot ROM. With a `policy`, it starts only signed images."""
+    # Link-time optimisation lets the ROM with a key inline across its files.
+    compiler = compiler_for("soc").plus("-ffreestanding", "-flto", "-fno-jump-tables")
+    sources = [
+        *(folder / name for name in ("start.S", "boot.c", "flash.c")),
+        BOARDS / "litex/uart.c",
+    ]
+    if policy is None:
+        sources.append(folder / "open.c")
+    else:
+        compiler = compiler.plus(*define_flags(boot_key.defines(policy)))
+        sources += [folder / "locked.c", folder / "verdict.S", boot_key.source(policy)]
+    objects = compiler.compile(sources)
     return _image(compiler, objects, folder / "boot.ld", gateware.headers())
 
 

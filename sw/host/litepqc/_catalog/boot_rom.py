@@ -9,10 +9,14 @@ RESTART = b"\xf7\xf6LitePQC:reset\n"
 No frame of the link holds the first two bytes together. The first must not come again in it.
 """
 
+REFUSAL = b"refused the firmware: "
+"""The ROM's answer to JUMP may be an error and a line with these words and the reason."""
+
 # Behind the largest ECP5 bitstream (2.3 MB), and inside the smallest ULX3S flash (4 MiB).
 FLASH_OFFSET = 3 << 20
 FLASH_MAGIC = int.from_bytes(b"LPQF", "little")
 FLASH_VERSION = 1
+MOST_RAM_BYTES = 256 * 1024
 STACK_BYTES = 1024
 """The ROM's stack, at the top of RAM, where nothing may be loaded."""
 

@@ -36,6 +36,14 @@ class Family:
     defines: tuple[tuple[str, str | int], ...] = ()
     """Macros for the whole image, the library included."""
 
+    @property
+    def served(self) -> tuple[str, ...]:
+        """A word for each algorithm, which differs between its plain, masked and sealed forms."""
+        return tuple(
+            ":".join([item.name, item.service, *(symbol for _, symbol in item.parts)])
+            for item in self.algorithms
+        )
+
 
 def small(family: Family) -> Family:
     """The same image with the small build of the library."""

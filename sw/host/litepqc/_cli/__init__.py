@@ -9,7 +9,7 @@ import click
 
 from litepqc._base.errors import LitePQCError
 from litepqc._base.files import AlreadyExists
-from litepqc._cli import chat, device_secret, doctor, group, keys, leakage, measure, programs
+from litepqc._cli import chat, device_secret, doctor, group, image, keys, leakage, measure, programs
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -53,6 +53,6 @@ def main() -> None:
     """Post-quantum cryptography on a RISC-V SoC, with its engine and without, or a Cortex-M4."""
 
 
-for _module in (chat, device_secret, doctor, group, keys, leakage, measure, programs):
+for _module in (chat, device_secret, doctor, group, image, keys, leakage, measure, programs):
     for _command in _module.COMMANDS:
         main.add_command(_command)

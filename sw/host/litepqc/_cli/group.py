@@ -10,6 +10,7 @@ import click
 from litepqc._base.errors import LitePQCError
 from litepqc._catalog import Algorithm
 from litepqc._catalog.groups import DEFAULT_SIGNATURE, Suite
+from litepqc._cli.boot_options import boot_options
 from litepqc._cli.options import (
     TARGET,
     WHERE,
@@ -24,6 +25,7 @@ from litepqc._cli.options import (
     warn_if_research,
 )
 from litepqc._cli.reports import Reports, report_options
+from litepqc._device import secure_boot
 from litepqc._device.targets import TARGETS
 from litepqc._measure.group_costs.figures import SIZES, Figure
 
@@ -68,6 +70,7 @@ class _Sizes(click.ParamType[list[int]]):
 )
 @engine_option
 @port_option
+@boot_options
 @click.option("--variant", metavar="V", help="thesis, unauthenticated or thesis-unauthenticated.")
 @click.option(
     "--signature", type=AlgorithmName(), help=f"How members sign.  [default: {DEFAULT_SIGNATURE}]"
@@ -103,6 +106,7 @@ def group(
     if (
         reports.outputs
         or names_engine()
+        or secure_boot.chosen().images
         or any(value not in (None, ()) for value in choices.values())
     ):
         raise click.UsageError("--failures goes only with --members and --runs")

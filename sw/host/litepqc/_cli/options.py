@@ -14,7 +14,8 @@ from litepqc import _catalog
 from litepqc._base.errors import LitePQCError
 from litepqc._catalog import Algorithm, Options, engines
 from litepqc._catalog.masked import MOST_ORDER
-from litepqc._device import soc_simulator
+from litepqc._cli.boot_options import boot_options
+from litepqc._device import secure_boot, soc_simulator
 from litepqc._device.targets import TARGETS
 
 if TYPE_CHECKING:
@@ -92,8 +93,8 @@ def engine_option(handler: Handler) -> Handler:
 
 
 def names_engine() -> str | None:
-    """The option that the user gave to choose the simulated engine, if any."""
-    for name in ("device_secret", "engine"):
+    """The option that the user gave to choose the simulated SoC, if any."""
+    for name in ("boot_key", "device_secret", "engine"):
         source = click.get_current_context().get_parameter_source(name)
         if source == click.core.ParameterSource.COMMANDLINE:
             return f"--{name.replace('_', '-')}"
@@ -102,8 +103,11 @@ def names_engine() -> str | None:
 
 def check_engine(places: Iterable[tuple[str, str | None]]) -> None:
     """Refuse a choice of engine that has no effect on any of these targets with their ports."""
+    places = list(places)
     if (option := names_engine()) and ("soc", None) not in places:
         raise click.UsageError(f"{option} needs the simulated engine: --on soc, and no --port")
+    if secure_boot.chosen().images and "soc" not in dict(places):
+        raise click.UsageError("--image needs --on soc")
 
 
 class AlgorithmName(click.ParamType[Algorithm]):
@@ -139,7 +143,7 @@ class Place:
 
 
 def on(default: str, *, random: bool = False) -> Callable[[Handler], Handler]:
-    """Adds `engine_option`, and --on and --port, which reach the command as its argument `place`.
+    """Adds `engine_option`, `boot_options`, and --on and --port as the argument `place`.
 
     `random` adds --source-alone, for a command that draws randomness.
     """
@@ -151,12 +155,13 @@ def on(default: str, *, random: bool = False) -> Callable[[Handler], Handler]:
         def placed(
             target: str | None, port: str | None, source_alone: bool = False, **others: Any
         ) -> None:
-            target = target or ("soc" if port is not None or names_engine() else default)
+            implied = port is not None or names_engine() or secure_boot.chosen().images
+            target = target or ("soc" if implied else default)
             check_engine([(target, port)])
             handler(place=Place(target, port, source_alone), **others)
 
         with_source = _source_alone_option(placed) if random else placed
-        return on_option(engine_option(port_option(with_source)))
+        return on_option(engine_option(port_option(boot_options(with_source))))
 
     return decorate
 

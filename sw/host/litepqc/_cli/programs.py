@@ -3,14 +3,15 @@
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from litepqc._base.file_kinds import PROFILE, TRACE, WAVEFORM
 from litepqc._catalog import Algorithm
+from litepqc._cli.boot_options import boot_options, booting, image_option
 from litepqc._cli.options import (
     INPUT,
     OUTPUT,
@@ -20,7 +21,9 @@ from litepqc._cli.options import (
     force_option,
     names_engine,
     on,
+    refuse_others,
 )
+from litepqc._device import secure_boot
 from litepqc._device.targets import ENGINE, TARGETS
 
 _STATUS_TRAP = 134  # BOARD_STATUS_TRAP
@@ -28,7 +31,7 @@ _FAIR = 0.5
 
 
 @click.command()
-@click.argument("sources", type=INPUT, nargs=-1, required=True, metavar="FILE.c...")
+@click.argument("sources", type=INPUT, nargs=-1, metavar="FILE.c...")
 @click.option("--engine-only", is_flag=True, help="On soc, leave out the software, to save RAM.")
 @click.option("--waveform", type=OUTPUT, metavar="FILE.fst", help="Record the SoC's signals.")
 @click.option("--trace", type=OUTPUT, help="On m4, record what board_cycles() times.")
@@ -49,11 +52,20 @@ def run(
     Name each of its C files. A header is found beside the file that includes it.
 
     The program has this command's standard input and output, and gives it its exit status.
+
+    With --image and no C file, it runs that signed program on the simulated SoC.
     """
     from litepqc._base import files, paths
     from litepqc._build import programs, toolchain
     from litepqc._device import m4_emulator, port_program, soc_simulator
 
+    boot = secure_boot.chosen()
+    if signed := _only_image(boot):
+        _run_signed(boot, signed, place)
+    if boot.policy is not None:
+        raise click.UsageError("--boot-key needs --image: sign the program with `litepqc image`")
+    if not sources:
+        raise click.UsageError("Missing argument 'FILE.c...'.")
     for source in sources:
         if source.suffix == ".h":
             raise click.UsageError(f"{source} is a header: name only the .c files")
@@ -91,16 +103,37 @@ def run(
         else:
             command = target.command(image)
         status = subprocess.call(command)
+    _exit_as(sources[0], status, image.with_suffix(".elf") if target.simulated else None)
+
+
+def _only_image(boot: secure_boot.Boot) -> bytes | None:
+    if len(boot.images) > 1:
+        raise click.UsageError("this command takes only one --image")
+    return boot.images[0] if boot.images else None
+
+
+def _run_signed(boot: secure_boot.Boot, image: bytes, place: Place) -> NoReturn:
+    allowed = "target", "engine", "device_secret", "boot_key", "min_version", "images"
+    refuse_others("run --image", *allowed)
+    target = TARGETS[place.target]
+    target.require_tools()
+    simulator, said = secure_boot.start(target, boot, image)
+    with closing(simulator):
+        _exit_as("the image", simulator.relay(said))
+
+
+def _exit_as(program: object, status: int, elf: Path | None = None) -> NoReturn:
     if status:
         how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
-        click.echo(f"Error: {sources[0]} {how}", err=True)
-    if status == _STATUS_TRAP and target.simulated:
-        click.echo(f"The addresses are those of {image.with_suffix('.elf')}", err=True)
+        click.echo(f"Error: {program} {how}", err=True)
+    if status == _STATUS_TRAP and elf:
+        click.echo(f"The addresses are those of {elf}", err=True)
     sys.exit(128 - status if status < 0 else status)
 
 
 @click.command()
 @engine_option
+@boot_options
 @click.option("--no-engine", is_flag=True, help="Leave the engine out, which simulates faster.")
 @click.option(
     "--noise",
@@ -119,14 +152,18 @@ def run(
 def sim(no_engine: bool, noise: float, algorithm: Algorithm | None) -> None:
     """Simulate a board, and print the name of its serial port, for --port.
 
-    The SoC starts in its boot ROM. It runs until Ctrl-C.
+    The SoC starts in its boot ROM, and has the --image in its flash. It runs until Ctrl-C.
     """
     from litepqc import _catalog
-    from litepqc._build import images, programs, toolchain
+    from litepqc._build import images, toolchain
+    from litepqc._catalog.boot_rom import FLASH_OFFSET, flash_record
     from litepqc._device import m4_emulator, soc_simulator, terminal
 
+    boot = secure_boot.chosen()
     if algorithm and (no_engine or noise != _FAIR):
         raise click.UsageError("--no-engine and --noise are for the SoC, not for --m4")
+    if algorithm and boot.images:
+        raise click.UsageError("--image is for the SoC, not for --m4")
     if (option := names_engine()) and (algorithm or no_engine):
         raise click.UsageError(f"{option} cannot go with --no-engine or --m4")
     toolchain.require(*([m4_emulator.QEMU] if algorithm else soc_simulator.TOOLS))
@@ -136,8 +173,11 @@ def sim(no_engine: bool, noise: float, algorithm: Algorithm | None) -> None:
             image = images.image(_catalog.family_of(algorithm.name), "qemu")
             command = m4_emulator.qemu_command(image, stack.enter_context(m4_emulator.fresh_seed()))
         else:
+            signed, flash = _only_image(boot), None
+            if signed:
+                flash = secure_boot.as_file(bytes(FLASH_OFFSET) + flash_record(signed))
             command = soc_simulator.command(
-                None, engine=not no_engine, rom=programs.boot_rom(), noise=noise
+                None, engine=not no_engine, rom=boot.rom(), flash=flash, noise=noise
             )
         uart, name = stack.enter_context(terminal.pseudo_terminal())
         click.echo(name)
@@ -149,12 +189,13 @@ def sim(no_engine: bool, noise: float, algorithm: Algorithm | None) -> None:
 @click.command()
 @click.argument("algorithm", type=AlgorithmName())
 @click.option("--port", required=True, metavar="DEVICE", help="The serial port of the board.")
-def firmware(algorithm: Algorithm, port: str) -> None:
+@image_option
+def firmware(algorithm: Algorithm, port: str, images: tuple[Path, ...]) -> None:
     """Start the firmware for ALGORITHM on a board, and list the algorithms that it serves.
 
     Other commands do this for themselves. The TLS provider cannot.
     """
-    with Place("soc", port).open() as device:
+    with booting(images=images), Place("soc", port).open() as device:
         click.echo("\n".join(device.link(algorithm.name).algorithms))
 
 

@@ -5,6 +5,7 @@ import sys
 import zlib
 from functools import cached_property
 
+from litepqc._catalog.boot_image import payload_of
 from litepqc._device import serial_boot
 from litepqc._device.frames import Message, number
 from litepqc._device.link import Link, Refused
@@ -64,6 +65,6 @@ class BoardLink(Link):
 
 def runs(hello: Message, image: bytes) -> bool:
     """Whether a device runs `image`. Firmware counts the zeros up to its zeroed data as its own."""
-    padded = (image + bytes(zeros) for zeros in range(_IMAGE_ALIGNMENT))
+    padded = (payload_of(image) + bytes(zeros) for zeros in range(_IMAGE_ALIGNMENT))
     ours = {struct.pack("<II", len(whole), zlib.crc32(whole)) for whole in padded}
     return not ours.isdisjoint(hello.values(Field.IMAGE))

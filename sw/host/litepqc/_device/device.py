@@ -9,6 +9,7 @@ from litepqc._base import device_secrets
 from litepqc._base.errors import LitePQCError
 from litepqc._build import images
 from litepqc._catalog import Family
+from litepqc._device import secure_boot
 from litepqc._device.board import BoardLink
 from litepqc._device.link import Link, Reply
 from litepqc._device.m4_board import FlashedLink
@@ -108,7 +109,11 @@ def connect(
     place.require_tools(port)
     if port is not None and target == "m4":
         return FlashedLink(port, family)
-    image = images.image(family, place.build)
-    if port is None:
-        return Link(place.start(image), place.backend)
-    return BoardLink(SerialTransport(port), place.backend, image.read_bytes())
+    boot = secure_boot.chosen() if target == "soc" else secure_boot.Boot()
+    if port is not None:
+        firmware = boot.firmware_for(family)
+        return BoardLink(SerialTransport(port), place.backend, firmware)
+    if boot.policy or boot.images:
+        simulator, _ = secure_boot.start(place, boot, boot.firmware_for(family))
+        return Link(simulator, place.backend)
+    return Link(place.start(images.image(family, place.build)), place.backend)

@@ -42,15 +42,16 @@ class Target:
         """With the engine that this image gets by default, if it has an engine."""
         if self.backend != ENGINE or family.engine == engines.DEFAULT:
             return self
-        command: Callable[..., list[str]] = self.command
-        return replace(self, command=partial(command, usual=family.engine))
+        return self.given(usual=family.engine)
 
     def being(self, device_secret: Path | None) -> "Target":
         """As the simulated device with this secret, if one is named."""
-        if device_secret is None:
-            return self
+        return self if device_secret is None else self.given(device_secret=device_secret)
+
+    def given(self, **options: Any) -> "Target":
+        """With these options of its simulator's `command`."""
         command: Callable[..., list[str]] = self.command
-        return replace(self, command=partial(command, device_secret=device_secret))
+        return replace(self, command=partial(command, **options))
 
     def start(self, image: Path) -> ProcessTransport:
         # A busy machine simulates a few thousand bytes a second, and passes them on in batches.

@@ -3,7 +3,11 @@
 import os
 import selectors
 import subprocess
+import sys
+import threading
 from collections.abc import Sequence
+from contextlib import closing, suppress
+from itertools import chain
 from typing import Protocol
 
 from litepqc._base.errors import LitePQCError
@@ -70,6 +74,20 @@ class ProcessTransport:
         if data := os.read(self._output.fileno(), 1 << 16):
             return data
         raise self._stopped()
+
+    def relay(self, said: bytes) -> int:
+        """Join it to our standard input and output, after `said`, and return its exit status."""
+
+        def feed() -> None:
+            with suppress(LinkError, OSError, ValueError), closing(self._input):
+                while data := os.read(sys.stdin.fileno(), 1 << 16):
+                    self.send(data)
+
+        threading.Thread(target=feed, daemon=True).start()
+        for data in chain([said], iter(lambda: os.read(self._output.fileno(), 1 << 16), b"")):
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+        return self._process.wait()
 
     def close(self) -> None:
         self._process.kill()

@@ -1,0 +1,1 @@
+"""Skips each instruction of the boot ROM, and times its check: `make boot-faults`."""
