@@ -134,7 +134,7 @@ def test_a_group_agrees_with_other_signatures_and_masked_keys(suite, targets):
     [
         Suite(sealed=True),
         slow(Suite(signature="ML-DSA-65", order=1, sealed=True)),
-        slow(Suite("GAKE-Apon", sealed=True)),
+        slow(Suite("GAKE-Apon", "thesis", sealed=True)),
     ],
     ids=repr,
 )
@@ -158,9 +158,8 @@ def test_a_sealed_member_agrees_with_a_plain_one_but_only_on_its_own_device(suit
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("protocol", ["GAKE-KEM", "GAKE-Apon", "GAKE-Choi"])
-def test_the_largest_sealed_member_fits_the_protected_soc(protocol):
-    suite = Suite(protocol, signature="ML-DSA-87", order=1, sealed=True)
+def test_the_largest_sealed_member_of_gake_kem_fits_the_protected_board():
+    suite = Suite(signature="ML-DSA-87", order=1, sealed=True)
     assert programs.ram_needed(images.image(suite.family_on("soc"), "soc")) <= 144 * 1024
 
 

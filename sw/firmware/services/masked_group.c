@@ -9,6 +9,10 @@
 
 static string workspace;
 
+static string rest_of_state(uint8_t *start) {
+    return (string){start, (size_t)(family.states + family.state_len - start)};
+}
+
 static void describe(request *call) {
     group_describe(call, lpqc_masked_get_sig(group_signer(call)));
 }
@@ -35,11 +39,12 @@ static void start(request *call) {
             const lpqc_masked_kem_key for_the_run = {kem, key->bytes + len, kem_len};
             config.masked_kem = lpqc_masked_kem_for_exchange(for_the_run, order);
         }
-        workspace.bytes = (uint8_t *)config.memory + config.memory_len;
-        workspace.len = (size_t)(family.states + family.state_len - workspace.bytes);
-        call->status =
-            lpqc_masked_import(masked_context(call, workspace), key, order, sk.bytes, sk.len);
+        /* Importing needs the most workspace, and borrows what the member does not use yet. */
+        lpqc_context *const ctx = masked_context(call, rest_of_state(key->bytes + len));
+        call->status = lpqc_masked_import(ctx, key, order, sk.bytes, sk.len);
         call->cycles = 0;
+        workspace = rest_of_state((uint8_t *)config.memory + config.memory_len);
+        (void)masked_context(call, workspace);
     }
     group_start(call, &config, place);
     masked_explain(call);

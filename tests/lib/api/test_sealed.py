@@ -184,9 +184,10 @@ def test_an_engine_without_the_program_cannot_seal():
 
 
 @pytest.mark.slow
-def test_the_example_in_the_manual_runs_on_the_soc(tmp_path):
+def test_the_example_in_the_manual_runs_on_the_soc(tmp_path, capfd):
     (example,) = (block for block in page_blocks("c-library.md", "c") if "sealed" in block)
     (tmp_path / "sealed.c").write_text(example)
     (tmp_path / "secret").write_bytes(DEVICE_SECRET)
     line = f"run {tmp_path}/sealed.c --engine protected --device-secret {tmp_path}/secret"
-    assert litepqc(line).stdout == "the device has answered the challenge\n"
+    litepqc(line)
+    assert capfd.readouterr().out == "the device has answered the challenge\n"

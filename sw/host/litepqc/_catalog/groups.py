@@ -176,7 +176,8 @@ class Suite:
             kem_key = kem.sizes["key_at_order_1"] if kem else 0
             return Family(
                 (served,),
-                workspace_len=sizes["fastest_workspace"],
+                # GAKE-KEM then needs only the engine's programs, and fits the protected board.
+                workspace_len=KIB if self.scheme == "kem" else sizes["fastest_workspace"],
                 memory_len=sizes["memory"] + signer.secret_key + kem_key,
                 states=1,
                 buffer_len=max(starting, receiving) + _FRAMING_LEN,
