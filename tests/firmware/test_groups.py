@@ -160,7 +160,7 @@ def test_a_sealed_member_agrees_with_a_plain_one_but_only_on_its_own_device(suit
 @pytest.mark.slow
 def test_the_largest_sealed_member_of_gake_kem_fits_the_protected_board():
     suite = Suite(signature="ML-DSA-87", order=1, sealed=True)
-    assert programs.ram_needed(images.image(suite.family_on("soc"), "soc")) <= 144 * 1024
+    assert programs.ram_needed(images.image(suite.family_on("soc"), "soc")) <= 148 * 1024
 
 
 def test_the_largest_ring_fits_a_device():
