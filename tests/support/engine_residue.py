@@ -21,6 +21,7 @@ COMMANDS = (
     rf"{TIMING}|u_(queue|sequencer|dispatch)\.|address_[iq]$|wbm_(adr|cti)_o$|reg_data_o$"
     r"|\.(bus_job|jobs?|queued_word|instruction|attempts|counter)(_[ioq])?$"
     r"|wbs_dat_o$|u_bus_master\.(word|releases(_q)?|u_cursor\.word_o)$|u_scratch\.write_q$"
+    r"|u_core\.control$|u_control\.(out_o|read)$"
 )
 STEADY = tuple(op for op in QUEUED if op not in (Opcode.WIPE, Opcode.BALL))
 STEADY_IN_PROGRAMS = (*STEADY, Opcode.COPY, Opcode.SELECT, Opcode.SKIP)

@@ -102,6 +102,7 @@ lpqc_status lpqc_backend_lock_window(lpqc_context *ctx, uint32_t first, uint32_t
     return LPQC_ERR_NO_ENGINE;
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter): the engine's driver writes the attempts. */
 void lpqc_backend_run_sealed(lpqc_context *ctx, uint32_t number, const program_argument *arguments,
                              uint32_t count, uint32_t *attempts) {
 #ifdef LPQC_ENGINE
@@ -110,6 +111,7 @@ void lpqc_backend_run_sealed(lpqc_context *ctx, uint32_t number, const program_a
     (void)ctx, (void)number, (void)arguments, (void)count, (void)attempts;
 #endif
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 void lpqc_backend_complete_ring(derived_ring *derived) {
     if (!LPQC_ENGINE_ONLY) {
