@@ -17,7 +17,7 @@ DEVICE_OPTIONS += $(if $(filter undefined,$(origin BOOT_KEY)),,--boot-key "$(BOO
 DEVICE_OPTIONS += $(if $(filter undefined,$(origin MIN_VERSION)),,--min-version "$(MIN_VERSION)")
 
 .PHONY: bench test test-slow test-sample sim bitstream conformance generate performance lint format clean help
-.PHONY: boot-faults leakage load flash netlist-test masking-check formal coverage faults provider tls-bench m4-lib m4-image $(SETUPS)
+.PHONY: boot-faults leakage load flash netlist-test masking-check formal coverage faults fault-campaign provider tls-bench m4-lib m4-image $(SETUPS)
 
 bench: setup-run ## (default) compare software with the engine on the simulated SoC
 	$(BIN)/litepqc bench --json build/bench.json --chart build/bench.png
@@ -73,6 +73,9 @@ faults: setup-test ## plant faults in copies of the RTL and the library, which t
 
 boot-faults: setup-test ## skip each instruction of the boot ROM, time its check, and rewrite their tables
 	PYTHONPATH=tools $(BIN)/python -m boot_campaign
+
+fault-campaign: setup-test ## flip the protected engine's control flip-flops in simulation, and rewrite the counts (SEED=1)
+	$(BIN)/python tools/write_faults.py $(SEED:%=--seed %)
 
 conformance: setup-test ## check outside known answers (VECTORS=DIR; FULL=1 runs all on soc and m4)
 	$(if $(VECTORS),,$(error Name the folder of known answers: make conformance VECTORS=DIR))
