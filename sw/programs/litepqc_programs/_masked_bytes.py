@@ -80,7 +80,8 @@ class Strings:
             o.overlaps(span) and o.start <= span.start and span.stop <= o.stop for o in self._opened
         )
         held = any(span.overlaps(other) for other in self._held) and not any(inside)
-        return held or len(self.places(span)) == 2
+        is_public_output = any("share" not in writer.operands for writer in span.value.writers)
+        return held or (len(self.places(span)) == 2 and (self.is_key(span) or not is_public_output))
 
     def public_target(self, span: Span) -> Span:
         """Where public bytes go. In an output that is no key, they simply take its first half."""
@@ -112,6 +113,10 @@ class Strings:
         whole = sum(len(field.span) * field.bits for field in found) == 8 * len(span)
         require(whole, "hash public and secret bytes as they are joined, without cutting them")
         return found
+
+    def read_again(self, span: Span) -> Field:
+        """An argument's bytes from the bus, apart from those that all other users share."""
+        return gadgets.refreshed_field(Field(self.take(span, 8), low(8)))
 
     def field(self, span: Span, bits: int | None = None) -> Field:
         field, *more = self.fields(span, bits or 8)

@@ -152,7 +152,8 @@ class _Masker:
         self.strings.write(op.writes["target"], gadgets.chosen(tests, *choices))
 
     def _copy(self, op: Op, o: Counter[str]) -> None:
-        self.strings.write(op.writes["target"], self.strings.field(op.reads["address"]))
+        read = self.strings.read_again if o["again"] else self.strings.field
+        self.strings.write(op.writes["target"], read(op.reads["address"]))
 
     # What a sealed program does with bytes.
 

@@ -31,6 +31,13 @@ def copied(data: Bytes) -> Bytes:
     return Bytes((copy,), data.secret)
 
 
+def read_again(argument: Bytes) -> Bytes:
+    """A second reading of a secret argument. It may differ, so it must feed only checks."""
+    copy = scratch(len(argument), secret=True)
+    graph().add(Opcode.COPY, {"address": argument.span()}, {"target": copy}, again=1)
+    return Bytes((copy,), secret=True)
+
+
 def xor(a: Bytes, b: Bytes) -> Bytes:
     require(len(a) == len(b), "xor() needs strings of one length")
     result = scratch(len(a), secret=True)

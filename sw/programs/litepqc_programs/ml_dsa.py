@@ -170,8 +170,8 @@ class MlDsa:
         s2_hat: Vector,
         mu: Bytes,
         seed: Bytes,
-    ) -> tuple[Bytes, Vector, Vector, Vector, Vector]:
-        """Lines 11 to 23 of Algorithm 7. It gives the hash, the challenge, w, w - c s2 and z."""
+    ) -> tuple[Bytes, Vector, Vector, Vector]:
+        """Lines 11 to 23 of Algorithm 7. It gives the hash, the challenge, w - c s2 and z."""
         y_hat = ntt(self.expand_mask(seed, attempt))  # 11
         w = inverse_ntt(a_hat @ y_hat)  # 12
         w1 = self.high_bits(w)  # 13
@@ -187,7 +187,7 @@ class MlDsa:
             reason = "the chance that a test of z or r0 fails does not depend on s1 or s2"
             attempt.retry_if(declassify(large, reason))
         r = declassify(r, "once both tests have passed, w - c s2 is A z - c t, with z public")
-        return c_tilde, c_hat, w, r, z
+        return c_tilde, c_hat, r, z
 
     def hints(self, attempt: Attempt, ct0: Vector, r: Vector) -> Bytes:
         """Lines 26 to 28 of Algorithm 7."""
@@ -196,17 +196,14 @@ class MlDsa:
         attempt.retry_if(large | too_many)  # 28
         return h
 
-    def approximate_w(self, a_hat: Matrix, t1: Vector, c_hat: Vector, z: Vector) -> Vector:
-        """Line 9 of Algorithm 8."""
-        return inverse_ntt(a_hat @ ntt(z) - c_hat * ntt(t1 * (1 << D)))
+    def approximate_w(self, a_hat: Matrix, t1: Vector, c_tilde: Bytes, z: Vector) -> Vector:
+        """Lines 8 and 9 of Algorithm 8."""
+        c = sample_in_ball(H.stream(c_tilde), self.tau)
+        return inverse_ntt(a_hat @ ntt(z) - ntt(c) * ntt(t1 * (1 << D)))
 
-    def commitment(
-        self, a_hat: Matrix, t1: Vector, c_tilde: Bytes, z: Vector, h: Vector, mu: Bytes
-    ) -> Bytes:
-        """What c_tilde must be: lines 8 to 12 of Algorithm 8."""
-        c = sample_in_ball(H.stream(c_tilde), self.tau)  # 8
-        w1 = self.use_hint(h, self.approximate_w(a_hat, t1, ntt(c), z))  # 9-10
-        return H(mu + self.w1_encode(w1), self.strength // 4)  # 12
+    def commitment(self, h: Vector, w_approx: Vector, mu: Bytes) -> Bytes:
+        """What c_tilde must be: lines 10 to 12 of Algorithm 8."""
+        return H(mu + self.w1_encode(self.use_hint(h, w_approx)), self.strength // 4)
 
     def keygen(self) -> None:
         """Algorithm 6."""
@@ -247,7 +244,7 @@ class MlDsa:
         )  # 6
         seed = H(key + rnd + mu, 64)  # 7
         with attempts(step=self.ell, limit=MOST_ATTEMPTS, otherwise=Result.SECRET_KEY) as attempt:
-            c_tilde, c_hat, _, r, z = self.respond(attempt, a_hat, s1_hat, s2_hat, mu, seed)
+            c_tilde, c_hat, r, z = self.respond(attempt, a_hat, s1_hat, s2_hat, mu, seed)
             h = self.hints(attempt, inverse_ntt(c_hat * t0_hat), r)  # 25
         z = declassify(z, "the signature has passed every test")
         signature_out.write(c_tilde + encode(z, self.z_bits, minuend=self.gamma1) + h)  # 33
@@ -267,7 +264,8 @@ class MlDsa:
         a_hat = self.expand_a(rho)  # 5
         tr = H(pk, 64)  # 6
         mu = given_mu.otherwise(H(tr + message, 64))  # 7
-        wrong_hash = differs(self.commitment(a_hat, t1, c_tilde, z, h, mu), c_tilde)
+        w_approx = self.approximate_w(a_hat, t1, c_tilde, z)  # 8-9
+        wrong_hash = differs(self.commitment(h, w_approx, mu), c_tilde)  # 10-12
         large = norm_reaches(z, self.gamma1 - self.beta)
         stop_if(bad_hints | large | wrong_hash, Result.SIGNATURE)  # 13
 

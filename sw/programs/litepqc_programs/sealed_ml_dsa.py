@@ -20,7 +20,7 @@ from litepqc_programs import (
     stop_if,
     unpack_hints,
 )
-from litepqc_programs._sealed import copied, sealed, unequal
+from litepqc_programs._sealed import copied, read_again, sealed, unequal
 from litepqc_programs.ml_dsa import MOST_ATTEMPTS, D, H, MlDsa, message_in_parts, power2round
 from litepqc_programs.sealing import Seal
 
@@ -54,41 +54,47 @@ class SealedMlDsa:
         xi = seal.open(closed, tr, tr_again)
         _, rho_prime, k = p.expand_seed(xi)
         s1_hat, s2_hat = map(ntt, p.expand_s(rho_prime))
+        t_hat = p.expand_a(rho) @ s1_hat + s2_hat
+        t_hat = declassify(t_hat, "t1 is part of the public key, and t0 need not be secret")
+        t0_hat = t_hat - ntt(t1 * (1 << D))
+        stop_if(norm_reaches(inverse_ntt(t0_hat), (1 << D - 1) + 1), Result.FAULT)
         a_hat = p.expand_a(rho)
         mu = given_mu.otherwise(H(tr + message, 64))
         seed = H(k + rnd + mu, 64)
 
         # A signature with a wrong y, or past a wrong test of r0, verifies and yet leaks the key.
         # So all that goes into these is made twice.
-        reason = "only a fault makes a second s2, y or r differ from the first"
+        reason = "only a fault makes a second s2, seed or y differ from the first"
         _, rho_prime_again, k_again = p.expand_seed(xi)
         wrong_s2 = norm_reaches(ntt(p.expand_s(rho_prime_again)[1]) - s2_hat, 1)
-        stop_if(declassify(wrong_s2, reason), Result.FAULT)
         mu_again = given_mu.otherwise(H(tr_again + message, 64))
-        seed_again = H(k_again + rnd + mu_again, 64)
+        seed_again = H(k_again + read_again(rnd) + mu_again, 64)
+        stop_if(declassify(wrong_s2 | unequal(seed, seed_again), reason), Result.FAULT)
         with attempts(step=p.ell, limit=MOST_ATTEMPTS, otherwise=Result.SECRET_KEY) as attempt:
-            c_tilde, c_hat, w, r, z = p.respond(attempt, a_hat, s1_hat, s2_hat, mu, seed)
-            wrong_r = norm_reaches(w - inverse_ntt(c_hat * s2_hat) - r, 1)
-            y = p.expand_mask(seed_again, attempt)
-            wrong_y = norm_reaches(z - y - inverse_ntt(c_hat * s1_hat), 1)
-            large = norm_reaches(p.low_bits(r), p.gamma2 - p.beta)
-            stop_if(declassify(wrong_r | wrong_y, reason) | large, Result.FAULT)
-
-            z = declassify(z, "z has passed every test that depends on s1 or s2")
-            # What the verifier computes is r + c t0, so t0 need not be kept.
-            ct0 = p.approximate_w(p.expand_a(rho), t1, c_hat, z) - r
-            stop_if(norm_reaches(ct0, (p.tau << D - 1) + 1), Result.FAULT)
+            c_tilde, c_hat, r, z = p.respond(attempt, a_hat, s1_hat, s2_hat, mu, seed)
+            ct0 = inverse_ntt(c_hat * t0_hat)
             h = p.hints(attempt, ct0, r)
+        y = p.expand_mask(seed_again, attempt)
+        wrong_y = declassify(norm_reaches(z - y - inverse_ntt(c_hat * s1_hat), 1), reason)
+        stop_if(wrong_y | norm_reaches(p.low_bits(r), p.gamma2 - p.beta), Result.FAULT)
 
-        # Algorithm 8, with nothing of the above but the signature and the public key.
-        hints, bad_hints = unpack_hints(h, p.omega)
-        hashed = p.commitment(p.expand_a(rho), t1, c_tilde, z, hints, mu_again)
-        large = norm_reaches(z, p.gamma1 - p.beta)
-        stop_if(bad_hints | large | unequal(hashed, c_tilde), Result.FAULT)
-
+        # Damage before this hash fails the verification, and damage after it fails the read-back.
+        z = declassify(z, "the signature has passed every test")
         signature = c_tilde + encode(z, p.z_bits, minuend=p.gamma1) + h
+        meant = copied(H(signature, 32))
+        stop_if(unequal(H(signature, 32), meant), Result.FAULT)
+
+        # Algorithm 8, from the signature and the public key. The hints would hide a small error in
+        # w, which gives the same y another challenge. So the verifier's w must match exactly.
+        hints, bad_hints = unpack_hints(h, p.omega)
+        w_approx = p.approximate_w(p.expand_a(rho), t1, c_tilde, z)
+        wrong_w = norm_reaches(w_approx - (r + ct0), 1)
+        wrong_hash = unequal(p.commitment(hints, w_approx, mu_again), c_tilde)
+        large = norm_reaches(z, p.gamma1 - p.beta)
+        stop_if(bad_hints | large | wrong_w | wrong_hash, Result.FAULT)
+
         signature_out.write(signature)
-        stop_if(unequal(H(signature_out.read_back(), 32), H(signature, 32)), Result.FAULT)
+        stop_if(unequal(H(signature_out.read_back(), 32), meant), Result.FAULT)
 
     def programs(self) -> list[Program]:
         operations = self.keygen, self.sign

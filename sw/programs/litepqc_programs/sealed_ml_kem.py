@@ -72,14 +72,15 @@ class SealedMlKem:
         # If the two disagree, the ciphertext is rejected in silence. An error would tell whoever
         # faults one comparison what the other has found.
         first, second = (
-            declassify(
-                select(unequal(outcomes[0][0], outcomes[1][0]), rejection, outcome),
-                "the caller gets the shared secret",
-            )
+            select(unequal(outcomes[0][0], outcomes[1][0]), rejection, outcome)
             for outcome, rejection in outcomes
         )
-        stop_if(unequal(first, second), Result.FAULT)
+        # The second stays in shares, so no one fault can change both in the same way.
+        first = declassify(first, "the caller gets the shared secret")
+        reason = "only a fault makes a second shared secret differ from the first"
+        stop_if(declassify(unequal(second, first), reason), Result.FAULT)
         key_out.write(first)
+        stop_if(declassify(unequal(second, copied(key_out.read_back())), reason), Result.FAULT)
 
     def programs(self) -> list[Program]:
         operations = self.keygen, self.decaps
