@@ -2,6 +2,7 @@
 
 import hashlib
 import struct
+import subprocess
 
 import pytest
 from click.testing import CliRunner
@@ -178,3 +179,15 @@ def test_a_locked_device_is_a_member_of_a_group_with_a_sealed_key():
     group = "group --members 2 --sealed --boot-key pub --image member --image keys"
     assert "needs an image that serves" in litepqc(f"{group} --signature ML-DSA-87", 1).stderr
     assert "sealed keys" in litepqc(f"{group} --signature ML-DSA-44").output
+
+
+@pytest.mark.slow
+def test_a_locked_board_takes_a_signed_image_over_its_port_and_keeps_it():
+    litepqc(f"{SIGN} ML-KEM-512 --out link")
+    with subprocess.Popen(["litepqc", "sim", "--boot-key", "pub"], stdout=subprocess.PIPE) as board:
+        try:
+            port = f"--port {board.stdout.readline().decode().strip()}"
+            assert "Loading" in litepqc(f"firmware ML-KEM-512 {port} --image link").stderr
+            assert not litepqc(f"keygen ML-KEM-512 --key new --pub new.pub {port}").stderr
+        finally:
+            board.terminate()
