@@ -42,8 +42,8 @@ class Board:
     baud_rate: int = 1_000_000
     engine_only: bool = False
     """Its RAM holds no link firmware, and a program only if that leaves out the software."""
-    ram_for_boot_key: int = 0
-    """The bytes of main RAM that must give way to a larger ROM."""
+    ram_with_boot_key: tuple[tuple[str, int], ...] = (("protected", 144 * 1024),)
+    """For each engine that leaves no two block RAMs for a larger ROM, a main RAM that does."""
     has_boot_key: bool = False
 
     @property
@@ -51,8 +51,8 @@ class Board:
         return self.sizes[0]
 
     def with_boot_key(self) -> "Board":
-        size = replace(self.size, ram_bytes=self.size.ram_bytes - self.ram_for_boot_key)
-        return replace(self, sizes=(size,), has_boot_key=True)
+        ram_bytes = dict(self.ram_with_boot_key).get(self.size.engine, self.size.ram_bytes)
+        return replace(self, sizes=(replace(self.size, ram_bytes=ram_bytes),), has_boot_key=True)
 
 
 _ULX3S = Board(
@@ -70,7 +70,7 @@ BOARDS = {
         platform=partial(radiona_ulx3s.Platform, device="LFE5U-25F"),
         sizes=(Size(engine="small", ram_bytes=40 * 1024),),
         engine_only=True,
-        ram_for_boot_key=4 * 1024,
+        ram_with_boot_key=(("small", 36 * 1024),),
     ),
     "ecpix5": Board(
         partial(lambdaconcept_ecpix5.Platform, device="45F"),

@@ -1,5 +1,6 @@
 """`make bitstream BOOT_KEY=...`, up to the point where synthesis would start."""
 
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -10,8 +11,8 @@ from click.testing import CliRunner
 
 import litepqc
 from litepqc._base import paths
-from litepqc._build import programs
-from litepqc_soc import _bitstream, _boot_key, _ecp5, _flash
+from litepqc._build import programs, toolchain
+from litepqc_soc import _bitstream, _boards, _boot_key, _ecp5, _flash
 
 
 @pytest.fixture
@@ -60,3 +61,20 @@ def test_a_key_that_cannot_be_used_stops_the_build_at_once(make, variables, more
     litepqc.keygen("ML-KEM-512").public_key.save("kem")
     output, report = make(variables, *more)
     assert cause in output and output.count("\n") == 1 and not report
+
+
+def block_rams(board, policy, folder):
+    """Those of main RAM and the ROM. Yosys's count does not follow their bytes."""
+    soc = _bitstream.board_soc(board, policy=policy)
+    soc.build(build_dir=str(folder), build_name="top", run=False)
+    script = "read_verilog top.v; proc; synth_ecp5 -run coarse:map_ffram; stat"
+    log = toolchain.run(["yosys", "-p", script], "Mapping the memories", folder)
+    return int(re.findall(r"(?m)^ +(\d+) +DP16KD$", log)[-1])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "engine"), [("ulx3s", "protected"), ("ulx3s-25f", "small")])
+def test_on_a_full_fpga_the_largest_key_takes_no_more_block_rams(tmp_path, name, engine):
+    board = _boards.board_named(name, engine)
+    locked = block_rams(board.with_boot_key(), images.policy("ML-DSA-87"), tmp_path / "locked")
+    assert 0 < locked <= block_rams(board, None, tmp_path / "open")
