@@ -163,6 +163,18 @@ def test_an_option_that_would_have_no_effect_is_refused(line, message):
     assert message in one_line(f"keygen ML-KEM-512 --key new --pub new.pub {line}", 2)
 
 
+@pytest.mark.parametrize(
+    ("option", "name"), [("--device-secret", "secret"), ("--boot-key", "pub"), ("--image", "image")]
+)
+def test_not_even_force_replaces_a_file_that_says_which_device_this_is(option, name):
+    litepqc("device-secret new secret")
+    before = read(name)
+    for line in "keygen ML-DSA-44 --key new --pub", f"{SIGN} ram.bin --out":
+        assert "both an input and an output" in one_line(f"{line} {name} {option} {name} --force")
+    assert read(name) == before
+    litepqc(f"pubkey --key key --pub {name} --force")
+
+
 @pytest.mark.slow
 def test_a_locked_device_makes_a_sealed_key_which_then_signs_an_image():
     litepqc(f"{SIGN} ML-DSA-44 --sealed-firmware --out link")

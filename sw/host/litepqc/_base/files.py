@@ -68,11 +68,25 @@ class Output:
         return Path(os.path.realpath(self.path))
 
 
+_in_use: list[Path] = []
+
+
+@contextmanager
+def in_use(inputs: Sequence[Path]) -> Iterator[None]:
+    """Meanwhile, these count among the inputs of all that this process writes."""
+    _in_use.extend(inputs)
+    try:
+        yield
+    finally:
+        for path in inputs:
+            _in_use.remove(path)
+
+
 def check(outputs: Sequence[Output], inputs: Sequence[Path] = (), *, force: bool) -> None:
     """Refuse, before any work is done, outputs that would destroy a file or cannot be made."""
     for index, output in enumerate(outputs):
         path = output.path
-        if any(_same(path, other) for other in inputs):
+        if any(_same(path, other) for other in (*inputs, *_in_use)):
             raise LitePQCError(f"{path} is both an input and an output")
         if any(_same(path, other.path) for other in outputs[:index]):
             raise LitePQCError(f"{path} is named for two outputs")

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from litepqc._base import files
 from litepqc._base.errors import LitePQCError
 from litepqc._catalog.boot_image import Version
 from litepqc._device import secure_boot
@@ -54,7 +55,8 @@ def boot_options(handler: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         if min_version is not None and boot_key is None:
             raise click.UsageError("--min-version needs --boot-key")
-        with booting(boot_key, min_version, images):
+        inputs = [boot_key, *images] if boot_key else images
+        with booting(boot_key, min_version, images), files.in_use(inputs):
             handler(**others)
 
     return booted

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from litepqc import _catalog
+from litepqc._base import device_secrets, files
 from litepqc._base.errors import LitePQCError
 from litepqc._catalog import Algorithm, Options, engines
 from litepqc._catalog.masked import MOST_ORDER
@@ -66,6 +67,7 @@ def _choose_device(context: click.Context, _: click.Parameter, file: str | None)
                 f"--engine {engine} seals no keys, so it takes no --device-secret"
             )
         context.with_resource(soc_simulator.being(file))
+        context.with_resource(files.in_use([device_secrets.path_of(file)]))
 
 
 _secret_option = click.option(
