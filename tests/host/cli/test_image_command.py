@@ -104,11 +104,17 @@ def test_what_cannot_be_signed_gets_one_line():
     write("empty", b"")
     write("program.elf", b"\x7fELF")
     write("large", bytes(254 * 1024))
+    write("program.cpp", "// Grüße\nint main() {}\n".encode())
     litepqc("keygen ML-KEM-512 --key kem --pub kem.pub")
+    litepqc("keygen ML-DSA-44 --key key.der --pub pub.der")
     for line, message in [
         (f"{SIGN} image --out new", "signed already"),
         (f"{SIGN} empty --out new", "empty"),
         (f"{SIGN} program.elf --out new", "ELF"),
+        (f"{SIGN} program.cpp --out new", "is text"),
+        (f"{SIGN} kem --out new", "is text"),
+        (f"{SIGN} . --out new", "not a regular file"),
+        ("image sign key.der --key key.der --version 1 --out new", "is the private key"),
         (f"{SIGN} large --out new", "no SoC has more"),
         (f"{SIGN} missing.bin --out new", "no file"),
         (f"{SIGN} ML-KEM-7 --out new", "ML-KEM-7"),

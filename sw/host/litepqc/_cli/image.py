@@ -62,6 +62,8 @@ def sign(
     output = files.Output(out, secret=True)  # A user's program may hold secrets.
     files.check([output], [key, *reader.inputs, *[Path(firmware)] * is_file], force=force)
     private = reader.private(key)
+    if is_file and Path(firmware).exists() and key.samefile(firmware):
+        raise LitePQCError(f"{firmware} is the private key, which an image would give away")
     boot_images.signer_of(private.public_key)  # A key of another kind fails before the build.
     built = stored.built(
         firmware,
