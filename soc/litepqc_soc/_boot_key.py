@@ -6,6 +6,7 @@ import click
 
 from litepqc._api import boot_images
 from litepqc._api.keys import PublicKey
+from litepqc._base import files
 from litepqc._base.errors import LitePQCError
 from litepqc._catalog import boot_image
 from litepqc._catalog.boot_image import Firmware, Policy, Version
@@ -26,7 +27,8 @@ def named(key: str | None, version: str | None) -> Policy | None:
         return None
     if not key:
         raise LitePQCError("BOOT_KEY is empty. Name a public key, or leave it out.")
-    return boot_images.policy_in(key, None if version is None else Version.parse(version))
+    least = None if version is None else Version.parse(version)
+    return boot_images.policy_in(files.at_home(key), least)
 
 
 def details(policy: Policy) -> dict[str, str]:

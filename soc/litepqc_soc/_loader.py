@@ -10,7 +10,7 @@ from litepqc import _catalog
 from litepqc._base import device_secrets, files
 from litepqc._base.errors import LitePQCError
 from litepqc._build import stored, toolchain
-from litepqc._catalog import boot_rom, engines
+from litepqc._catalog import boot_image, boot_rom, engines
 from litepqc._catalog.boot_image import Policy
 from litepqc_soc import _boards, _boot_key
 from litepqc_soc._bitstream import FINGERPRINT, NAME, engine_option, folder_of, secret_option
@@ -24,10 +24,16 @@ def _record(name: str, board: _boards.Board, policy: Policy | None) -> bytes:
             "of your own with FIRMWARE=PROGRAM.c, or use `make load` and "
             "`litepqc run --engine-only --port`."
         )
-    firmware = stored.built(name, engine_only=board.engine_only)
+    firmware = stored.built(files.at_home(name), engine_only=board.engine_only)
     ram_bytes = (board.with_boot_key() if policy else board).size.ram_bytes
     if (needed := _boot_key.ram_to_start(firmware, name, policy)) > ram_bytes:
         raise LitePQCError(f"{name} needs {needed} bytes of RAM, and the board has {ram_bytes}.")
+    if policy is None and boot_image.is_image(firmware.payload):
+        click.echo(
+            f"Warning: the bitstream has no boot key, so the board will not check {name}, and "
+            "starts any firmware. `make bitstream BOOT_KEY=FILE` gives it one.",
+            err=True,
+        )
     return boot_rom.flash_record(firmware.payload)
 
 

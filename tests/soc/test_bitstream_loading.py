@@ -171,3 +171,15 @@ def test_a_key_or_a_version_that_the_bitstream_lacks_is_not_ignored(make, locked
         "load", board, "--boot-key", locked / "vendor.pub", "--min-version", version
     )
     assert not calls and "was not built with this BOOT_KEY" in result.output
+
+
+@pytest.mark.parametrize(("board", "warned"), [("ecpix5", True), ("ulx3s", False)])
+def test_a_signed_image_that_the_board_would_not_check_gets_a_warning(make, locked, board, warned):
+    result, calls = make("flash", board, "--firmware", locked / "good.img")
+    assert len(calls) == 2 and ("has no boot key" in result.output) == warned
+
+
+def test_a_tilde_that_the_shell_left_names_the_home_folder(make, locked, monkeypatch):
+    monkeypatch.setenv("HOME", str(locked))
+    result, calls = make("flash", "ulx3s", "--firmware", "~/good.img", "--boot-key", "~/vendor.pub")
+    assert len(calls) == 2, result.output

@@ -38,7 +38,7 @@ def path_of(name: Name) -> Path:
         raise LitePQCError("the name of the device secret's file is empty")
     if _HEX.fullmatch(os.fsencode(text)) and not os.path.lexists(text):
         raise LitePQCError("name the device secret's file, and do not give the secret itself")
-    return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111  Path's raises for `~nobody`.
+    return Path(files.at_home(text)).absolute()
 
 
 def read(name: Name) -> bytes:

@@ -35,6 +35,11 @@ def explained(verb: str, name: object) -> Iterator[None]:
         raise LitePQCError(f"cannot {verb} {name}: {error.strerror or error}") from error
 
 
+def at_home(name: str) -> str:
+    """With a leading ~ expanded, which not every shell does in `make NAME=~/file`."""
+    return os.path.expanduser(name)  # noqa: PTH111  Path's raises for `~nobody`.
+
+
 def read(path: Path, what: str) -> bytes:
     """`what` is "a key" or the like. The file may be a pipe, and may have no end."""
     with explained("read", path), path.open("rb") as file:
