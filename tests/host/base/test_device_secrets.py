@@ -52,6 +52,13 @@ def test_a_new_secret_is_private_random_and_never_replaces_a_file():
     assert "never replaces" in refused("device-secret new link")
 
 
+@pytest.mark.parametrize("force", ["", "--force"])
+def test_no_output_replaces_a_secret_that_is_kept(default, force):
+    Path("link").symlink_to(device_secrets.kept("simulator"))
+    for name in default, "link":
+        assert "is a device secret" in refused(f"keygen ML-KEM-512 --key {name} --pub p {force}")
+
+
 def test_no_secret_is_made_where_make_clean_would_delete_it(monkeypatch, tmp_path):
     (tmp_path / "build").mkdir()
     monkeypatch.setattr(paths, "build_dir", lambda: tmp_path / "build")

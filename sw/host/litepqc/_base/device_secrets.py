@@ -112,7 +112,7 @@ def warn_if_exposed(path: Path) -> None:
 
 def place_of(device: str) -> Path:
     """Where this user's secret for the simulator or for a board is kept, if there is one."""
-    return paths.data_dir() / "devices" / f"{device.lower()}.secret"
+    return paths.secrets_dir() / f"{device.lower()}.secret"
 
 
 def kept(device: str) -> Path:

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from litepqc._base import signals
+from litepqc._base import paths, signals
 from litepqc._base.errors import LitePQCError
 from litepqc._base.file_kinds import Kind
 
@@ -93,6 +93,8 @@ def check(outputs: Sequence[Output], inputs: Sequence[Path] = (), *, force: bool
         path = output.path
         if any(_same(path, other) for other in (*inputs, *_in_use)):
             raise LitePQCError(f"{path} is both an input and an output")
+        if any(_same(path, kept) for kept in paths.kept_secrets()):
+            raise LitePQCError(f"{path} is a device secret, which no output replaces")
         if any(_same(path, other.path) for other in outputs[:index]):
             raise LitePQCError(f"{path} is named for two outputs")
         with explained("write", path):

@@ -40,6 +40,15 @@ def data_dir() -> Path:
     return platformdirs.user_data_path("litepqc")
 
 
+def secrets_dir() -> Path:
+    return data_dir() / "devices"
+
+
+def kept_secrets() -> list[Path]:
+    """The device secrets that have been made for the user."""
+    return sorted(secrets_dir().glob("*.secret"))
+
+
 def rtl_sources() -> list[Path]:
     """The engine's SystemVerilog files, in compilation order."""
     lines = (RTL / "files.f").read_text().splitlines()

@@ -2,7 +2,7 @@
 
 import click
 
-from litepqc._base import device_secrets
+from litepqc._base import device_secrets, paths
 
 
 @click.group("device-secret")
@@ -31,9 +31,8 @@ def show(file: str | None) -> None:
     if file is not None:
         _show(file)
         return
-    pattern = device_secrets.place_of("*")
-    if not (kept := sorted(pattern.parent.glob(pattern.name))):
-        click.echo(f"No device secret is kept in {pattern.parent} yet.", err=True)
+    if not (kept := paths.kept_secrets()):
+        click.echo(f"No device secret is kept in {paths.secrets_dir()} yet.", err=True)
     for path in kept:
         _show(path)
 
