@@ -50,6 +50,15 @@ def test_a_new_secret_is_private_random_and_never_replaces_a_file():
     assert "never replaces" in refused("device-secret new a")
     Path("link").symlink_to("nowhere")
     assert "never replaces" in refused("device-secret new link")
+    for name in "-", "folder/":
+        assert "needs a file" in refused(f"device-secret new {name}")
+
+
+def test_checking_a_secret_tells_if_others_can_read_it():
+    litepqc("device-secret new s")
+    assert not litepqc("device-secret show s").stderr
+    Path("s").chmod(0o644)
+    assert "others can read" in litepqc("device-secret show s").stderr
 
 
 @pytest.mark.parametrize("force", ["", "--force"])
@@ -98,6 +107,7 @@ def test_a_name_that_is_no_secrets_file_makes_no_device():
         (".", "is a folder"),
         ("pipe", "not a regular file"),
         (SECRET.hex(), "do not give the secret itself"),
+        (base64.b64encode(SECRET).decode(), "do not give the secret itself"),
     ]:
         message = refused(f"{KEYGEN} --device-secret {name}")
         assert cause in message and SECRET.hex() not in message

@@ -23,6 +23,7 @@ SIMULATOR = "simulator"
 Name = str | os.PathLike[str]
 
 _HEX = re.compile(rb"(0x)?[0-9a-fA-F]{64}")
+_BASE64 = re.compile(rb"[0-9A-Za-z+/]{43}=")
 _MOST_READ = 4096
 
 
@@ -36,7 +37,12 @@ def path_of(name: Name) -> Path:
         raise TypeError(f"a device secret is named by its file, not given as {type(name).__name__}")
     if not (text := os.fspath(name)):
         raise LitePQCError("the name of the device secret's file is empty")
-    if _HEX.fullmatch(os.fsencode(text)) and not os.path.lexists(text):
+    if text == "-":
+        raise LitePQCError("a device secret needs a file; write ./- for one of that name")
+    if text.endswith(os.sep):  # Path would drop the slash, and so name a file.
+        raise LitePQCError(f"{text} is a folder, and a device secret needs a file")
+    spelled = any(form.fullmatch(os.fsencode(text)) for form in (_HEX, _BASE64))
+    if spelled and not os.path.lexists(text):
         raise LitePQCError("name the device secret's file, and do not give the secret itself")
     return Path(files.at_home(text)).absolute()
 
@@ -72,7 +78,7 @@ def _wrong_form(data: bytes) -> str:
         return "is empty"
     if _HEX.fullmatch(data.strip()):
         return "is hexadecimal text"
-    if re.fullmatch(rb"[0-9A-Za-z+/]{43}=", data.strip()):
+    if _BASE64.fullmatch(data.strip()):
         return "is Base64 text"
     if data[BYTES:] in (b"\n", b"\r\n"):
         return f"has a newline after its {BYTES} bytes"

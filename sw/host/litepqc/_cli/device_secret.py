@@ -39,7 +39,8 @@ def show(file: str | None) -> None:
 
 def _show(name: device_secrets.Name) -> None:
     fingerprint = device_secrets.fingerprint(device_secrets.read(name))
-    click.echo(f"{fingerprint}  {click.format_filename(device_secrets.path_of(name))}")
+    device_secrets.warn_if_exposed(path := device_secrets.path_of(name))
+    click.echo(f"{fingerprint}  {click.format_filename(path)}")
 
 
 COMMANDS = (device_secret,)
