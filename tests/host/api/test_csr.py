@@ -68,6 +68,7 @@ def test_a_request_is_the_bytes_that_the_rfcs_give(key):
         (r"CN=Zo\C3\AB 温度計,L=Köln", "/L=Köln/CN=Zoë 温度計"),
         ("CN=a/b=c+serialNumber=7,DC=org", r"/DC=org/CN=a\/b=c+serialNumber=7"),
         ("E=a@example.org,2.5.4.3=a,2.5.4.65=b", "/pseudonym=b/CN=a/emailAddress=a@example.org"),
+        ("1.3.6.1.4.1.311.60.2.1.3=DE", "/jurisdictionC=DE"),
         ("/CN=a/O=Example, Inc./", None),
         (r"/OU=a\/b/OU=#c/CN=Zoë+UID=7/SN=d/GN=e/ST=f/street=g/title=h/postalCode=1", None),
         (f"/CN={'x' * 64}/O={'é' * 64}/dnQualifier=q", None),
@@ -82,6 +83,8 @@ def test_a_subject_gives_the_name_that_openssl_makes(key, typed, for_openssl):
 def test_python_takes_a_name_object(key):
     name = x509.Name.from_rfc4514_string("CN=a,O=b")
     assert x509.load_der_x509_csr(api.csr(key, name, encoding="der")).subject == name
+    with pytest.raises(api.LitePQCError, match="the subject is empty"):
+        api.csr(key, x509.Name([]))
 
 
 @pytest.mark.parametrize(
@@ -103,6 +106,8 @@ def test_python_takes_a_name_object(key):
         ("CN=" + "é" * 33, "has 66 bytes in UTF-8"),
         ("DC=a," * 1000, "more than 4096"),
         ("C=Germany", "two letters"),
+        ("2.5.4.06=é", "two letters"),
+        ("1.3.6.1.4.1.311.60.2.1.3=é", "two letters"),
         ("serialNumber=a_b", "can hold only"),
         ("E=zoë@example.org", "only ASCII"),
         ("CN=a\n", "U\\+000A"),

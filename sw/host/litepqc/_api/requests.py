@@ -52,6 +52,8 @@ def csr(
         raise LitePQCError(f"a request's encoding is pem or der, not {encoding!r}")
     _check_algorithm(key.algorithm)
     name = subject if isinstance(subject, x509.Name) else subjects.parse(subject)
+    if not name.rdns:
+        raise LitePQCError(subjects.EMPTY)
     information = _Information(
         version=0,
         subject=asn1.decode_der(asn1.TLV, name.public_bytes()),

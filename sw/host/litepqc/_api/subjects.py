@@ -10,6 +10,8 @@ from cryptography.x509.oid import NameOID
 
 from litepqc._base.errors import LitePQCError
 
+EMPTY = "the subject is empty; give a name such as CN=sensor-7"
+
 _MOST_CHARACTERS = 4096
 
 
@@ -61,7 +63,7 @@ def parse(subject: str) -> x509.Name:
     """The most specific part is first in the form with commas, and last in that with slashes."""
     text = subject.lstrip()
     if not text.strip("/ "):
-        raise LitePQCError("the subject is empty; give a name such as CN=sensor-7")
+        raise LitePQCError(EMPTY)
     if len(text) > _MOST_CHARACTERS:
         raise LitePQCError(f"the subject has more than {_MOST_CHARACTERS} characters")
     _check_text(text)
@@ -130,9 +132,16 @@ def _attribute(text: str, slashes: bool) -> x509.NameAttribute[str]:
 
 def _type(name: str) -> _Type:
     with suppress(ValueError):
-        return _BY_NAME.get(name.lower()) or _Type((name,), x509.ObjectIdentifier(name))
+        return _BY_NAME.get(name.lower()) or _type_of(x509.ObjectIdentifier(name))
     known = ", ".join(each.names[0] for each in _TYPES)
     raise LitePQCError(f"a subject has no type {name!r}; use one of {known}, or a dotted OID")
+
+
+def _type_of(oid: x509.ObjectIdentifier) -> _Type:
+    """The library encodes a jurisdiction's country as it does C, whatever letters it holds."""
+    like = NameOID.COUNTRY_NAME if oid == NameOID.JURISDICTION_COUNTRY_NAME else oid
+    known = _BY_NAME.get(like.dotted_string)
+    return known._replace(oid=oid) if known else _Type((), oid)
 
 
 def _rfc_4514_value(name: str, written: str) -> str:
