@@ -1,4 +1,4 @@
-"""What users stored with the first release still opens, and an unknown version is refused.
+"""What users stored with an earlier release still opens, and an unknown version is refused.
 
 The tests of the key formats, the roster and the flash hold the same for their own files.
 """
@@ -9,12 +9,13 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from dilithium_py.ml_dsa import ML_DSA_44
 
 from litepqc import LitePQCError
 from litepqc._measure.leakage import campaign, summary
 from litepqc_models.masked_model import joined
 from support import RELEASE_FILES, RELEASE_MESSAGE
-from support.key_tools import litepqc, read
+from support.key_tools import der_of, litepqc, read, write
 from support.library_api import Status, refusal
 from support.masked_api import MaskedKey, layout
 from support.signcryption_api import Signcryption
@@ -42,6 +43,23 @@ def test_a_research_kems_keys_decapsulate_old_and_new_ciphertexts():
         given = f"--key {name}.key --ciphertext {stem}.ciphertext"
         litepqc(f"decaps {given} --secret {stem}.received --on host")
         assert read(f"{stem}.received") == read(f"{stem}.secret")
+
+
+def test_a_raw_sealed_key_decapsulates_an_old_ciphertext_on_its_device():
+    given = "--key ML-KEM-512.sealed --ciphertext ML-KEM-512.ciphertext"
+    litepqc(f"decaps {given} --secret received --device-secret test-device.secret")
+    assert read("received") == read("ML-KEM-512.secret")
+
+
+def test_a_sealed_key_in_pem_signs_for_its_public_key_on_its_device():
+    write("message", b"new")
+    litepqc("sign --key ML-DSA-44.sealed --signature s message --device-secret test-device.secret")
+    public_key = der_of(read("ML-DSA-44.sealed.pub"))[-1312:]
+    assert ML_DSA_44.verify(public_key, b"new", read("s"))
+
+
+def test_a_device_secret_keeps_the_fingerprint_that_its_bitstreams_report():
+    assert litepqc("device-secret show test-device.secret").stdout.startswith("a32f0ccb77a79c00 ")
 
 
 @masked_schemes

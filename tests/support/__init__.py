@@ -9,6 +9,6 @@ from pathlib import Path
 SOC_PROGRAMS = Path(__file__).with_name("soc_programs")
 
 RELEASE_FILES = Path(__file__).with_name("release_files")
-"""What the first release wrote, in each format that users store. Never make these files again."""
+"""Each format that users store, as its first release wrote it. Never make these files again."""
 RELEASE_MESSAGE = b"Written by the first release.\n"
 """What SETLA's messages hold, and what the flash record's program prints."""
