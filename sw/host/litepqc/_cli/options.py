@@ -13,7 +13,7 @@ import click
 from litepqc import _catalog
 from litepqc._base import device_secrets, files
 from litepqc._base.errors import LitePQCError
-from litepqc._catalog import Algorithm, Options, engines
+from litepqc._catalog import Algorithm, Options, engines, sealed
 from litepqc._catalog.masked import MOST_ORDER
 from litepqc._cli.boot_options import boot_options
 from litepqc._device import secure_boot, soc_simulator
@@ -62,7 +62,7 @@ def _choose_engine(context: click.Context, _: click.Parameter, engine: str | Non
 
 def _choose_device(context: click.Context, _: click.Parameter, file: str | None) -> None:
     if file is not None:
-        if not engines.seals(engine := soc_simulator.named(soc_simulator.SEALING_ENGINE)):
+        if not engines.seals(engine := soc_simulator.named(sealed.ENGINE)):
             raise click.UsageError(
                 f"--engine {engine} seals no keys, so it takes no --device-secret"
             )
@@ -76,7 +76,7 @@ _secret_option = click.option(
     callback=_choose_device,
     expose_value=False,
     help="32 raw bytes: which device the simulated `soc` is. It implies --engine "
-    f"{soc_simulator.SEALING_ENGINE}.  [default: the secret that is kept for you]",
+    f"{sealed.ENGINE}.  [default: the secret that is kept for you]",
 )
 _engine_option = click.option(
     "--engine",

@@ -12,7 +12,7 @@ from typing import Any
 from litepqc._base import device_secrets, paths
 from litepqc._build import verilate
 from litepqc._build.gateware import headers, simulated_soc
-from litepqc._catalog import engines
+from litepqc._catalog import engines, sealed
 
 HARNESS = paths.SIMULATORS / "harness"
 TOOLS = ("verilator", "g++")
@@ -30,8 +30,6 @@ MODEL_FLAGS = (
 )
 WAVEFORM_FLAGS = ("--trace-fst", "--trace-structs")
 
-
-SEALING_ENGINE = "protected"
 
 _chosen: list[str] = []
 _devices: list[Path] = []
@@ -63,7 +61,7 @@ def named(usual: str) -> str:
     """The engine that `simulating` names or that `being` needs, or else the usual one."""
     if _chosen:
         return _chosen[-1]
-    return SEALING_ENGINE if _devices else usual
+    return sealed.ENGINE if _devices else usual
 
 
 @cache
@@ -159,7 +157,7 @@ def command(
     `noise_seed`. `device_secret` is the file of the device to be, in place of the user's default,
     and makes the engine that seals the usual one.
     """
-    usual = SEALING_ENGINE if device_secret else usual
+    usual = sealed.ENGINE if device_secret else usual
     secret = _secret_file(named(usual), device_secret, waveform is not None) if engine else None
     options = {
         "ram": image,
