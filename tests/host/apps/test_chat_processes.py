@@ -246,7 +246,10 @@ def test_a_member_with_a_sealed_key_chats_with_a_plain_one(room, folder):
 
 @pytest.mark.parametrize(
     ("options", "text"),
-    [("", "not sealed by this device"), ("--on host", "needs the protected engine")],
+    [
+        ("", "not sealed by this device, which is the simulated SoC"),
+        ("--on host", "needs the protected engine"),
+    ],
 )
 def test_a_sealed_key_that_cannot_sign_here_never_reaches_the_hub(room, folder, options, text):
     seal_alices_key(folder, b"another device's secret".ljust(32))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple, Self
 
-from litepqc._api.sealed_keys import check_place
+from litepqc._api.sealed_keys import check_place, naming_the_device
 from litepqc._base.errors import LitePQCError
 from litepqc._build.programs import TooLarge
 from litepqc._catalog.groups import LONGEST_CONTEXT, Suite
@@ -114,6 +114,7 @@ class Member:
         """What the last `deliver` dropped."""
         self._held: list[bytes] = []
         self._state: int | None = None
+        self._port = port
         if suite.sealed:
             check_place(target, port)
         try:
@@ -217,7 +218,8 @@ class Member:
     def sign_mu(self, sealed_key: bytes, mu: bytes) -> bytes:
         """For a sealed member, whose key no other device can use. A run is not disturbed."""
         inputs = sealed_key, mu
-        return self._link.call(self.suite.protocol, "sign-mu", inputs, random=None).outputs[0]
+        with naming_the_device(self._port):
+            return self._link.call(self.suite.protocol, "sign-mu", inputs, random=None).outputs[0]
 
     def wipe(self) -> None:
         """Ends the run. The device stays ready for the next."""

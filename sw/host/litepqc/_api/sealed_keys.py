@@ -1,6 +1,8 @@
 """Operations with sealed keys, which open only inside one device's engine."""
 
 import operator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from litepqc import _catalog
@@ -30,6 +32,20 @@ def check_place(target: str, port: str | None, order: int = 0) -> None:
         raise LitePQCError(
             f"a sealed key is always masked at order 1, so it takes no order {order}"
         )
+
+
+@contextmanager
+def naming_the_device(port: str | None) -> Iterator[None]:
+    """A user who gave no port may not know that the simulated SoC is what refused the key."""
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.status != LibraryStatus.OTHER_DEVICE or port is not None:
+            raise
+        raise LitePQCError(
+            f"{refusal}, which is the simulated SoC; name the key's board with --port, or its "
+            "secret with --device-secret (port= and device_secret= of a Session)"
+        ) from None
 
 
 class Sealed:
@@ -80,13 +96,6 @@ class Sealed:
 
     def _call(self, operation: str, *inputs: bytes | int) -> tuple[bytes, ...]:
         device = self._device
-        try:
+        with naming_the_device(device.port):
             reply = device.call(self._name, operation, inputs, random=None, family=self._family)
-        except Refused as refusal:
-            if refusal.status != LibraryStatus.OTHER_DEVICE or device.port is not None:
-                raise
-            raise LitePQCError(
-                f"{refusal}, which is the simulated SoC; name the key's board with --port, or its "
-                "secret with --device-secret (port= and device_secret= of a Session)"
-            ) from None
         return reply.outputs
