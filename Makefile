@@ -62,7 +62,7 @@ masking-check: setup-test ## check the masked gates and the protected engine on 
 	$(BIN)/pytest tests/rtl/test_masked_primitives.py tests/rtl/test_masked_composition.py -v
 	$(if $(NETLIST),$(BIN)/python tools/check_masking.py "$(NETLIST)")
 
-formal: setup-formal ## prove the engine's control with SymbiYosys, and exhaust its butterfly
+formal: setup-formal ## prove the engine's control and that keys stay in it, and exhaust its butterfly
 	$(BIN)/pytest tests/formal -n 2 -v
 
 coverage: setup-test ## measure what of the RTL random commands reach, and rewrite its table

@@ -158,8 +158,11 @@ def lint_proofs() -> Iterator[Command]:
     waived = ["-Wno-UNUSEDSIGNAL", "-Wno-UNUSEDPARAM", "-Wno-PROCASSINIT"]
     files = sorted(PROOFS.glob("*.sv"), key=lambda path: not path.stem.endswith("_pkg"))
     lint: Command = ["verilator", "--lint-only", "-Wall", "--timing", *waived, "-F", "rtl/files.f"]
-    for top in ("prove_engine", "prove_queue", "prove_sums", "exhaust_butterfly"):
-        yield [*lint, *files, "--top-module", top]
+    lint += [PROOFS / "prove_paths.svh", *files]
+    for top in ("engine", "axi", "queue", "sums", "sweep"):
+        yield [*lint, "--top-module", f"prove_{top}"]
+    yield [*lint, "--top-module", "prove_engine", "-DSHARE=0", "-GLanes=2"]
+    yield [*lint, "--top-module", "exhaust_butterfly"]
 
 
 def checks(scratch: Path) -> Iterator[Command]:

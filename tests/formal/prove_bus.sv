@@ -15,7 +15,7 @@ module prove_bus
 
   // The most that the inlet can hold by the time that this request is answered.
   int unsigned bytes_ahead;
-  assign bytes_ahead = 8 * 32'(dut.u_core.u_datapath.u_inlet.level) + 32'(dut.u_core.u_datapath.u_inlet.u_packer.fill_q) +
+  assign bytes_ahead = 8 * 32'(`DATAPATH.u_inlet.level) + 32'(`DATAPATH.u_inlet.u_packer.fill_q) +
       4 * (32'(u_streams.staged) + 32'(dut.u_bus_master.got_q));
 
   function automatic logic in_a_word(logic [4:0] range);
@@ -53,7 +53,7 @@ module prove_bus
               (!dut.u_bus_master.request_q || in_a_word(dut.u_bus_master.range_q)) &&
               (!dut.u_bus_master.got_q || in_a_word(dut.u_bus_master.reply_range_q)));
       if (u_streams.bus_reads && u_streams.staged) begin
-        lemma_staged : assert (in_a_word({dut.u_core.u_datapath.u_inlet.beat_q.first, dut.u_core.u_datapath.u_inlet.beat_q.stop}));
+        lemma_staged : assert (in_a_word({`DATAPATH.u_inlet.beat_q.first, `DATAPATH.u_inlet.beat_q.stop}));
       end
       if (dut.u_bus_master.request_q && dut.wbm_cti_o == Incrementing) begin
         lemma_burst :
@@ -63,7 +63,7 @@ module prove_bus
                 dut.wbm_we_o == (dut.u_bus_master.mode_q == litepqc_pkg::BusWrite));
         lemma_room :
         assert (!u_streams.bus_reads || (u_streams.inlet == Move && bytes_ahead < 64));
-        lemma_supply : assert (!u_streams.bus_writes || dut.u_core.u_datapath.outlet_valid);
+        lemma_supply : assert (!u_streams.bus_writes || `DATAPATH.outlet_valid);
       end
     end
   end

@@ -16,7 +16,8 @@ module prove_dispatch
   typedef struct packed {
     logic decoder_writes, decoder_fills_table, encoder_reads, lanes_write;
     logic [1:0] lanes_read;
-    logic inlet_reads, outlet_writes;
+    logic inlet_reads, outlet_writes, gadgets_write;
+    logic [1:0] gadgets_read;
   } touches_t;
 
   logic [9:0] watched_q;
@@ -27,12 +28,24 @@ module prove_dispatch
   logic passed;
 
   assign jobs = dut.u_core.jobs;
-  assign {needs, awaits, runs} = {dut.u_core.u_dispatch.needs_q, dut.u_core.u_dispatch.awaits_q, u_units.working};
-  assign passed = dut.u_core.u_dispatch.age_q == 7 && dut.u_core.u_dispatch.error == 0;
+  assign {needs, awaits, runs} = {`DISPATCH.needs_q, `DISPATCH.awaits_q, u_units.working};
+  assign passed = `DISPATCH.age_q == 7 && `DISPATCH.error == 0;
 
   function automatic logic in_scratch(bytes_t bytes);
     return bytes.used && bytes.address >> ScratchBits == Scratch >> ScratchBits &&
         watched_q >= bytes.address[9:0] && 32'(10'(watched_q - bytes.address[9:0])) < bytes.length;
+  endfunction
+
+  function automatic logic gadgets_touch(touches_t touches);
+    return touches.gadgets_write || |touches.gadgets_read;
+  endfunction
+
+  function automatic logic all_legal(units_t units);
+    logic decodes = seeds(jobs) ? jobs.decoder.count != 0 :
+        fits(decoded(jobs.decoder), jobs.decoder.to_table ? Twiddles : Coefficients);
+    return (!units.lanes || legal(jobs.lanes, Coefficients)) && (!units.decoder || decodes) &&
+        (!units.encoder || fits(encoded(jobs.encoder), Coefficients)) &&
+        (!units.gadgets || fits(gathered(jobs.gadgets), Coefficients));
   endfunction
 
   function automatic logic watched(span_t span);
@@ -41,13 +54,17 @@ module prove_dispatch
 
   always_comb begin
     next.decoder_fills_table = needs.decoder && jobs.decoder.to_table;
-    next.decoder_writes = needs.decoder && !jobs.decoder.to_table && has(decoded(jobs.decoder), 32'(watched_q));
+    next.decoder_writes = needs.decoder && !jobs.decoder.to_table && !seeds(jobs) &&
+        has(decoded(jobs.decoder), 32'(watched_q));
     next.encoder_reads = needs.encoder && has(encoded(jobs.encoder), 32'(watched_q));
     next.lanes_write = needs.lanes && has(destination(jobs.lanes), 32'(watched_q));
     next.lanes_read[1] = needs.lanes && has(first_source(jobs.lanes), 32'(watched_q));
     next.lanes_read[0] = needs.lanes && has(second_source(jobs.lanes), 32'(watched_q));
-    next.inlet_reads = needs.inlet && jobs.inlet.source == ScratchMemory && in_scratch(dut.u_core.u_dispatch.claim.source);
-    next.outlet_writes = needs.outlet && jobs.outlet.sink == ScratchMemory && in_scratch(dut.u_core.u_dispatch.claim.target);
+    next.gadgets_write = needs.gadgets && has(gathered(jobs.gadgets), 32'(watched_q));
+    next.gadgets_read[1] = needs.gadgets && has(operand(jobs.gadgets, jobs.gadgets.reads.a), 32'(watched_q));
+    next.gadgets_read[0] = needs.gadgets && has(operand(jobs.gadgets, jobs.gadgets.reads.b), 32'(watched_q));
+    next.inlet_reads = needs.inlet && jobs.inlet.source == ScratchMemory && in_scratch(`DISPATCH.claim.source);
+    next.outlet_writes = needs.outlet && jobs.outlet.sink == ScratchMemory && in_scratch(`DISPATCH.claim.target);
   end
 
   always_ff @(posedge clk_i) begin
@@ -55,6 +72,7 @@ module prove_dispatch
     if (dut.u_core.start.decoder) {last_q.decoder_writes, last_q.decoder_fills_table} <= {next.decoder_writes, next.decoder_fills_table};
     if (dut.u_core.start.encoder) last_q.encoder_reads <= next.encoder_reads;
     if (dut.u_core.start.lanes) {last_q.lanes_write, last_q.lanes_read} <= {next.lanes_write, next.lanes_read};
+    if (dut.u_core.start.gadgets) {last_q.gadgets_write, last_q.gadgets_read} <= {next.gadgets_write, next.gadgets_read};
     if (dut.u_core.start.inlet) last_q.inlet_reads <= next.inlet_reads;
     if (dut.u_core.start.outlet) last_q.outlet_writes <= next.outlet_writes;
     if (dut.u_core.start.inlet || dut.u_core.start.outlet) one_copy_q <= dut.u_core.start.inlet && dut.u_core.start.outlet;
@@ -70,6 +88,11 @@ module prove_dispatch
     hazards.encoder = last_q.encoder_reads && (next.decoder_writes || next.lanes_write);
     hazards.lanes = (last_q.lanes_write && (next.decoder_writes || next.encoder_reads)) ||
         (|last_q.lanes_read && next.decoder_writes) || next.decoder_fills_table;
+    hazards.decoder |= last_q.decoder_writes && gadgets_touch(next);
+    hazards.encoder |= last_q.encoder_reads && next.gadgets_write;
+    hazards.lanes |= (last_q.lanes_write && gadgets_touch(next)) || (|last_q.lanes_read && next.gadgets_write);
+    hazards.gadgets = (last_q.gadgets_write && (next.encoder_reads || |next.lanes_read)) ||
+        (gadgets_touch(last_q) && (next.decoder_writes || next.lanes_write));
     hazards.inlet = last_q.inlet_reads && next.outlet_writes;
     hazards.outlet = last_q.outlet_writes && next.inlet_reads;
   end
@@ -85,40 +108,47 @@ module prove_dispatch
         the_encoder_reads_what_nothing_writes :
         assert (!(runs.decoder && last_q.decoder_writes) && !(runs.lanes && last_q.lanes_write));
       end
+      if (runs.gadgets && gadgets_touch(last_q)) begin
+        the_gadgets_avoid_the_others :
+        assert (!(runs.decoder && last_q.decoder_writes) && !(runs.lanes && last_q.lanes_write) &&
+                !(last_q.gadgets_write && ((runs.encoder && last_q.encoder_reads) || (runs.lanes && |last_q.lanes_read))));
+      end
       if (runs.inlet && runs.outlet && !one_copy_q) begin
         no_written_scratch_is_shared : assert (!(last_q.inlet_reads && last_q.outlet_writes));
       end
+      only_legal_jobs_start : assert (all_legal(dut.u_core.start));
+      if (dut.u_core.start.lanes) a_started_job_is_coherent : assert (coherent(jobs.lanes));
       if (passed) begin
-        only_legal_jobs_start :
-        assert ((!needs.lanes || legal(jobs.lanes, Coefficients)) &&
-                (!needs.encoder || fits(encoded(jobs.encoder), Coefficients)) &&
-                (!needs.decoder || fits(decoded(jobs.decoder), jobs.decoder.to_table ? Twiddles : Coefficients)));
+        lemma_legal : assert (all_legal(needs));
         both_ends_of_a_stream_start_together :
         assert ((needs.bus && jobs.bus.mode == BusRead) == (needs.inlet && jobs.inlet.source == Bus) &&
                 (needs.bus && jobs.bus.mode inside {BusWrite, BusCompare}) == (needs.outlet && jobs.outlet.sink == Bus));
 
         lemma_hazards : assert ((hazards & ~awaits) == 0);
         lemma_one_unit :
-        assert (2'(needs.decoder) + 2'(needs.encoder) + 2'(needs.lanes) <= 1 &&
-                (dut.u_core.u_dispatch.purpose == ForUnits || needs == 0) &&
-                (dut.u_core.u_dispatch.purpose != ForWipe || dut.u_core.u_dispatch.barrier));
+        assert ($countones({needs.decoder, needs.encoder, needs.lanes, needs.gadgets}) <= 1 &&
+                (`DISPATCH.purpose == ForUnits || needs == 0) &&
+                (`DISPATCH.purpose != ForWipe || `DISPATCH.barrier));
         lemma_footprint :
-        assert ((watched(dut.u_core.u_dispatch.footprint.d) || !(next.decoder_writes || next.lanes_write)) &&
-                (watched(dut.u_core.u_dispatch.footprint.a) || !(next.encoder_reads || next.lanes_read[1])) &&
-                (watched(dut.u_core.u_dispatch.footprint.b) || !next.lanes_read[0]) &&
-                (watched(dut.u_core.u_dispatch.footprint.scratch_read) || !next.inlet_reads) &&
-                (watched(dut.u_core.u_dispatch.footprint.scratch_write) || !next.outlet_writes));
+        assert ((watched(`DISPATCH.footprint.d) || !(next.decoder_writes || next.lanes_write || next.gadgets_write)) &&
+                (watched(`DISPATCH.footprint.a) || !(next.encoder_reads || next.lanes_read[1] || next.gadgets_read[1])) &&
+                (watched(`DISPATCH.footprint.b) || !(next.lanes_read[0] || next.gadgets_read[0])) &&
+                (watched(`DISPATCH.footprint.scratch_read) || !next.inlet_reads) &&
+                (watched(`DISPATCH.footprint.scratch_write) || !next.outlet_writes));
       end
-      lemma_quiet : assert (!dut.u_core.u_dispatch.quiet_q || (dut.u_core.busy == 0 && !dut.u_core.wipe));
+      lemma_quiet : assert (!`DISPATCH.quiet_q || (dut.u_core.busy == 0 && !dut.u_core.wipe));
       lemma_spans :
-      assert ((watched(dut.u_core.u_dispatch.decoder_writes_q) || !last_q.decoder_writes) &&
-              (dut.u_core.u_dispatch.decoder_fills_table_q || !last_q.decoder_fills_table) &&
-              (watched(dut.u_core.u_dispatch.encoder_reads_q) || !last_q.encoder_reads) &&
-              (watched(dut.u_core.u_dispatch.lanes_write_q) || !last_q.lanes_write) &&
-              (watched(dut.u_core.u_dispatch.lanes_read_q[0]) || !last_q.lanes_read[0]) &&
-              (watched(dut.u_core.u_dispatch.lanes_read_q[1]) || !last_q.lanes_read[1]) &&
-              (watched(dut.u_core.u_dispatch.inlet_reads_q) || !last_q.inlet_reads) &&
-              (watched(dut.u_core.u_dispatch.outlet_writes_q) || !last_q.outlet_writes));
+      assert ((watched(`DISPATCH.decoder_writes_q) || !last_q.decoder_writes) &&
+              (`DISPATCH.decoder_fills_table_q || !last_q.decoder_fills_table) &&
+              (watched(`DISPATCH.encoder_reads_q) || !last_q.encoder_reads) &&
+              (watched(`DISPATCH.lanes_write_q) || !last_q.lanes_write) &&
+              (watched(`DISPATCH.lanes_read_q[0]) || !last_q.lanes_read[0]) &&
+              (watched(`DISPATCH.lanes_read_q[1]) || !last_q.lanes_read[1]) &&
+              (watched(`DISPATCH.gadgets_write_q) || !last_q.gadgets_write) &&
+              (watched(`DISPATCH.gadgets_read_q[0]) || !last_q.gadgets_read[0]) &&
+              (watched(`DISPATCH.gadgets_read_q[1]) || !last_q.gadgets_read[1]) &&
+              (watched(`DISPATCH.inlet_reads_q) || !last_q.inlet_reads) &&
+              (watched(`DISPATCH.outlet_writes_q) || !last_q.outlet_writes));
     end
   end
 endmodule

@@ -1,4 +1,5 @@
-// The whole engine under any input at all. The one assumption is a reset in the first cycle.
+// The whole engine under any input at all. It has two shares if SHARE is defined.
+// prove_start.sv has the one assumption about the inputs.
 //
 // In each part, `lemma` marks what is there only to make the induction go through.
 module prove_engine #(
@@ -18,7 +19,9 @@ module prove_engine #(
     input logic [31:0] wbm_dat_i,
     input logic        wbm_ack_i,
     input logic        wbm_err_i,
-    input logic [13:0] watch_i
+    input logic [47:0] watch_i,
+
+    input logic [255:0] secret_i
 );
   logic irq_o, wbs_ack_o, wbm_cyc_o, wbm_stb_o, wbm_we_o;
   logic [31:0] wbs_dat_o, wbm_dat_o;
@@ -31,21 +34,14 @@ module prove_engine #(
       .Width       (Width),
       .Coefficients(Coefficients),
       .Twiddles    (Twiddles),
+      .Shares      (prove_pkg::Shares),
       .Programs    (0)  // The proofs take any words for a program.
   ) dut (
       .*
   );
 
-  // The reset takes two cycles to reach every register.
-  logic [1:0] started_q = '0;
   logic on;
-  always_ff @(posedge clk_i) started_q <= {started_q[0], 1'b1};
-  assign on = started_q[1];
-  always_comb begin
-    if (!started_q[0]) assume (rst_i);
-    lemma_start : assert (started_q != 2'b10 && (started_q != 2'b01 || dut.u_core.zeroize));
-  end
-
+  prove_start u_start (.*);
   prove_commands u_commands (.*);
   prove_sequencer u_sequencer (.*);
   prove_units u_units (.*);
@@ -55,5 +51,15 @@ module prove_engine #(
   prove_streams u_streams (.*);
   prove_bus u_bus (.*);
   prove_codec #(Lanes) u_codec (.*);
-  prove_lanes #(Lanes, Coefficients) u_lanes (.*);
+  prove_lanes #(Lanes, Coefficients) u_lanes (.watch_i(watch_i[13:0]), .*);
+  prove_lock u_lock (.*);
+  prove_window u_window (.*);
+`ifdef SHARE
+  prove_stores #(Lanes) u_stores (.*);
+  prove_presence u_presence (.*);
+  prove_order u_order (.*);
+  prove_seal u_seal (.*);
+  prove_wipe u_wipe (.*);
+  prove_gates u_gates (.public_i(watch_i[1:0]), .*);
+`endif
 endmodule

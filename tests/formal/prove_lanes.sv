@@ -1,5 +1,5 @@
-// Polynomial memory is read and written only inside the operands of the job that asks.
-// For writes, that is shown for one address of the banks, which may be any.
+// Polynomial memory is read and written only inside the operands of the job that asks, or in the
+// row that is stored. For writes, that is shown for one address of the banks, which may be any.
 module prove_lanes
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
@@ -32,24 +32,24 @@ module prove_lanes
   logic [4:0] passes, stride, top, remaining;
   index_t row;
 
-  assign job = dut.u_core.u_datapath.gen_plain.u_ntt_core.job_q;
-  assign state = lanes_state_e'(dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.state_q);
-  assign issued = dut.u_core.u_datapath.gen_plain.u_ntt_core.issued;
-  assign steps = {dut.u_core.u_datapath.gen_plain.u_ntt_core.result_q, issued.stride, issued.write, issued.write_row};
+  assign job = `NTT.job_q;
+  assign state = lanes_state_e'(`NTT.u_stepper.state_q);
+  assign issued = `NTT.issued;
+  assign steps = {`NTT.result_q, issued.stride, issued.write, issued.write_row};
   assign transform = job.walk.transform;
   assign two_passes = job.walk.pairs;
-  assign first_pass = dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.first_pass_q;
-  assign passes = 5'(dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.passes_q);
-  assign stride = 5'(dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.stride_q);
-  assign top = 5'(dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.top_stride);
-  assign remaining = dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.wait_q;
-  assign row = dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.row_q;
+  assign first_pass = `NTT.u_stepper.first_pass_q;
+  assign passes = 5'(`NTT.u_stepper.passes_q);
+  assign stride = 5'(`NTT.u_stepper.stride_q);
+  assign top = 5'(`NTT.u_stepper.top_stride);
+  assign remaining = `NTT.u_stepper.wait_q;
+  assign row = `NTT.u_stepper.row_q;
   assign in_destination = covers(destination(job), 32'(watched_q) * 2 * Lanes);
 
   always_ff @(posedge clk_i) begin
     if (!on) watched_q <= address_t'(watch_i);
-    may_write_q <= dut.u_core.u_datapath.store ? covers(decoded(u_codec.decoder_q), 32'(watched_q) * 2 * Lanes) : in_destination;
-    if (dut.u_core.start.lanes) started_q <= dut.u_core.jobs.lanes;
+    may_write_q <= `NTT.store_i ? address_t'(`NTT.store_row_i) == watched_q : in_destination;
+    if (dut.u_core.start.lanes) started_q <= `NTT.job_i;
   end
 
   function automatic logic has_rows(granules_t span, index_t first, stride_t apart);
@@ -74,20 +74,21 @@ module prove_lanes
 
   logic reads_q;
   always_ff @(posedge clk_i) begin
-    reads_q <= dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.working && !dut.u_core.u_datapath.store && !dut.u_core.zeroize;
+    reads_q <= `NTT.u_stepper.working && !`NTT.store_i && !dut.u_core.zeroize;
   end
 
   always_comb begin
     if (on) begin
-      if (dut.u_core.u_datapath.gen_plain.u_ntt_core.u_memory.write_q && !dut.u_core.u_datapath.gen_plain.u_ntt_core.u_memory.swept_q &&
-          !dut.u_core.u_datapath.gen_plain.u_ntt_core.u_memory.sweeping_q) begin
+      if (`NTT.u_memory.write_q && !`NTT.u_memory.swept_q &&
+          !`NTT.u_memory.sweeping_q) begin
         writes_stay_in_the_destination :
-        assert (may_write_q || (dut.u_core.u_datapath.gen_plain.u_ntt_core.u_memory.write_address_q[0] != watched_q &&
-                                dut.u_core.u_datapath.gen_plain.u_ntt_core.u_memory.write_address_q[1] != watched_q));
+        assert (may_write_q || (`NTT.u_memory.write_address_q[0] != watched_q &&
+                                `NTT.u_memory.write_address_q[1] != watched_q));
       end
       if (reads_q && issued.read) begin
         reads_stay_in_the_operands : assert (may_read(issued.read_row, issued.stride));
       end
+      if (Shares == 2 && (dut.u_core.wipe || dut.u_core.wiping)) no_write_meets_a_wipe : assert (!`NTT.u_memory.write_i);
 
       lemma_state : assert (state <= Flush && (state != Drain || remaining <= 11));
       lemma_steps : assert (&on_course);
@@ -95,13 +96,12 @@ module prove_lanes
         lemma_job :
         assert (job == started_q && legal(job, Coefficients));
       end
-      if (state inside {Run, Gap, Drain}) lemma_mode : assert (dut.u_core.u_datapath.gen_plain.u_ntt_core.transform_q == transform);
-      lemma_decoder : assert (!dut.u_core.busy.decoder || u_codec.decoder_q.to_table || fits(decoded(u_codec.decoder_q), Coefficients));
+      if (state inside {Run, Gap, Drain}) lemma_mode : assert (`NTT.transform_q == transform);
       if (state inside {Run, Gap}) begin
         lemma_row :
         assert (32'(row) * Lanes < 32'(job.walk.count) * Granule &&
                 (row & row_distance(stride_t'(stride), Lanes)) == 0);
-        lemma_operand : assert (dut.u_core.u_datapath.gen_plain.u_ntt_core.u_stepper.operand_q <= (transform ? OperandU : OperandW));
+        lemma_operand : assert (`NTT.u_stepper.operand_q <= (transform ? OperandU : OperandW));
         if (transform) begin
           lemma_layer :
           assert (passes != 0 && passes <= 5'(job.walk.layers) && stride ==

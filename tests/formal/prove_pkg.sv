@@ -3,6 +3,12 @@ package prove_pkg;
   import litepqc_interface_pkg::*;
   import litepqc_pkg::*;
 
+`ifdef SHARE
+  localparam int Shares = 2;
+`else
+  localparam int Shares = 1;
+`endif
+
   // The states of three units, in their order there.
   typedef enum logic [2:0] {Queue, Jump, Program, Ending, Wipe} sequencer_state_e;
   typedef enum logic [2:0] {PortIdle, Open, Move, Close, Empty} port_state_e;
@@ -35,8 +41,20 @@ package prove_pkg;
     return granules(1'b1, job.d, 12'(job.count));
   endfunction
 
+  function automatic logic seeds(jobs_t jobs);
+    return Shares == 2 && jobs.shares.share == ToGenerator;
+  endfunction
+
   function automatic granules_t encoded(encoder_job_t job);
     return granules(1'b1, job.a, 12'(job.count));
+  endfunction
+
+  function automatic granules_t gathered(gadget_job_t job);
+    return granules(!(job.work.kind inside {GadgetTest, GadgetAbsorb}), job.d, 12'(job.count));
+  endfunction
+
+  function automatic granules_t operand(gadget_job_t job, granule_t first);
+    return granules(job.reads.count != 0, first, 12'(job.reads.count));
   endfunction
 
   function automatic logic has(granules_t span, int unsigned granule);
@@ -51,14 +69,18 @@ package prove_pkg;
     return !span.used || (span.limit > 13'(span.first) && span.limit <= 13'(entries / Granule));
   endfunction
 
+  function automatic logic coherent(lanes_job_t job);
+    walk_t walk = job.walk;
+    return (walk.multiply || !walk.pairs) && !(job.test && (walk.multiply || walk.transform)) &&
+        !(walk.transform && (walk.multiply || walk.add));
+  endfunction
+
   function automatic logic legal(lanes_job_t job, int coefficients);
     walk_t walk = job.walk;
     logic [10:0] low = walk.count - 1;
     logic whole = (walk.count & low) == 0 && (11'(walk.d | walk.a) & low) == 0;
     logic layers_ok = walk.layers != 0 && {walk.count, 5'd0} >> walk.layers != 0;
     return fits(destination(job), coefficients) && fits(first_source(job), coefficients) &&
-        fits(second_source(job), coefficients) && (walk.multiply || !walk.pairs) &&
-        !(job.test && (walk.multiply || walk.transform)) &&
-        (!walk.transform || (whole && layers_ok && !walk.multiply && !walk.add));
+        fits(second_source(job), coefficients) && coherent(job) && (!walk.transform || (whole && layers_ok));
   endfunction
 endpackage

@@ -1,83 +1,79 @@
-"""SymbiYosys proves each part of prove_engine.sv by induction, at the full width of every operand.
+"""A solver proves each part of prove_engine.sv by induction, at the full width of every operand.
 
 A part assumes only the assertions of parts before it, so the argument has no circle.
 """
-
-import shlex
-from pathlib import Path
 
 import pytest
 
 from litepqc import LitePQCError
 from litepqc._base import paths
-from litepqc._build import toolchain
 from support.marks import sampled
+from support.proofs import (
+    ALWAYS,
+    BUT_THE_MASTER,
+    DATA,
+    DATAPATH,
+    DISPATCH,
+    JOBS,
+    UNITS,
+    Part,
+    by_induction,
+    prove_part,
+    reading,
+    solve,
+)
 from support.rtl_faults import planted
 
-HERE = Path(__file__).parent
-# What is cut out of a proof may take any value in any cycle. So every proof holds for any words in
-# the queue and in a program, and for any data.
-WORDS = ["queued", "queued_first", "queued_word", "u_sequencer.program_word", "u_sequencer.length"]
-ALWAYS = [*WORDS, "raise_flags", "working"]
-DATAPATH = ["busy", "wiping", "unfilled", "datapath_error"]
-DISPATCH = ["start", "jobs", "wipe"]
-DATA = ["u_decoder.beyond_q", "u_decoder.level", "u_sponge.gen_whole.block", "fetch_data"]
-DATA = [f"u_datapath.{name}" for name in DATA]
-# The depth of the induction, the parts that it relies on, and what else is cut out.
+FLAGS = "raise_flags"
 PARTS = {
-    "commands": (1, [], [*DATAPATH, "dispatch_error"]),
-    "sequencer": (3, [], DATAPATH),
-    "units": (1, ["sequencer"], [*DISPATCH, *DATA]),
-    "dispatch": (4, ["sequencer", "units"], DATAPATH),
-    "arguments": (4, ["sequencer", "units", "dispatch"], DATAPATH),
-    "master": (1, ["sequencer", "units"], [*DISPATCH, *DATA]),
-    "streams": (1, ["sequencer", "units", "dispatch"], DATA),
-    "bus": (1, ["sequencer", "units", "dispatch", "streams"], DATA),
-    "codec": (1, ["sequencer", "units", "dispatch"], DATA),
-    "lanes": (1, ["sequencer", "units", "dispatch", "codec"], ["jobs", *DATA]),
+    "commands": Part(1, [], [*DATAPATH, "u_control.dispatch_error"]),
+    "sequencer": Part(3, [], DATAPATH),
+    "units": Part(1, ["sequencer.no_busy_*"], [*DISPATCH, *DATA, FLAGS]),
+    "dispatch": Part(4, ["sequencer", *UNITS], DATAPATH, abc=True),
+    "arguments": Part(4, ["sequencer", *UNITS, "dispatch"], DATAPATH),
+    "master": Part(1, ["sequencer.no_busy_*", "units"], [*DISPATCH, *DATA, FLAGS]),
+    "streams": Part(1, ["sequencer", "units", "dispatch"], [*DATA, FLAGS]),
+    "bus": Part(1, ["sequencer", "units", "dispatch", "streams"], [*DATA, FLAGS]),
+    "codec": Part(1, [*JOBS, "units"], [*DISPATCH, *DATA, FLAGS]),
+    "lanes": Part(1, [*JOBS, "units"], [*DISPATCH, *DATA, FLAGS]),
+    "lock": Part(4, [], DATAPATH),
+    "window": Part(1, ["lock"], BUT_THE_MASTER),
 }
 OF_EACH_LANE_COUNT = ["units", "codec", "lanes"]
 
 
-def prove(folder, top, depth, sources, script=(), solver="--unroll z3 -- --noincr --logic QF_BV"):
-    lines = ["[options]", "mode prove", f"depth {depth}", "[engines]", f"smtbmc {solver}"]
-    includes = [f'`include "{source}"' for source in sources]  # A path may have spaces.
-    lines += ["[script]", f"read_slang --top {top} <<EOT", *includes, "EOT", *script, "prep"]
-    (folder / "proof.sby").write_text("\n".join(lines))
-    yosys = shlex.quote(str(toolchain.find("yosys")))  # SymbiYosys gives it to a shell.
-    native = [f"--{tool}={yosys}-{tool}" for tool in ("abc", "smtbmc", "witness")]
-    command = ["yowasp-sby", f"--yosys={yosys}", *native, "proof.sby"]
-    assert "successful proof by k-induction" in toolchain.run(command, "The proof", folder)
+def prove_plain(folder, part, rtl, lanes=8):
+    prove_part(folder, PARTS, part, rtl, lanes)
 
 
-def prove_part(folder, part, rtl, lanes=8):
-    depth, assumed, free = PARTS[part]
-    assert {*assumed} <= {*list(PARTS)[: list(PARTS).index(part)]}
-    script = [
-        f"select -assert-min 1 t:$check c:u_{part}.* %i",
-        *(f"cutpoint w:dut.u_core.{name}" for name in (*ALWAYS, *free)),
-        "cutpoint t:$memrd* r:MEMID=*u_datapath* %i",
-        *(f"chformal -assert2assume c:u_{other}.*" for other in assumed),
-        *(f"chformal -remove c:u_{other}.*" for other in sorted(PARTS.keys() - {part, *assumed})),
-        "opt_clean; prep; select -assert-none t:$mem_v2 r:SIZE>64 %i; memory_map",
-    ]
-    proofs = [HERE / f"prove_{name}.sv" for name in ("pkg", "beats", "handshake", *PARTS, "engine")]
-    prove(folder, f"prove_engine -GLanes={lanes}", depth, [*rtl, *proofs], script)
+def prove_axi(folder, part, rtl):
+    proof = PARTS["lock" if part == "lock" else "window"]
+    script = reading("prove_axi", rtl, ["start", "lock", "bursts", "axi"])
+    solve(folder, script, part, proof._replace(free=[*ALWAYS.split(), *proof.free]))
 
 
 def prove_queue(folder, rtl):
-    prove(folder, "prove_queue", 2, [*rtl, HERE / "prove_queue.sv"], solver="z3")
+    by_induction(folder, reading("prove_queue", rtl, ["queue"]), 2, solver="z3")
+
+
+def prove_sums(folder, rtl):
+    by_induction(folder, reading("prove_sums", rtl, ["sums"]), 1)
 
 
 @pytest.mark.parametrize("part", sampled(["commands", "sequencer", "master", "bus"], PARTS))
 def test_each_part_of_the_engine_is_proved(part, tmp_path):
-    prove_part(tmp_path, part, paths.rtl_sources())
+    prove_plain(tmp_path, part, paths.rtl_sources())
 
 
 @pytest.mark.parametrize("lanes", [1, 2, 4])
 @pytest.mark.parametrize("part", OF_EACH_LANE_COUNT)
 def test_the_parts_are_proved_for_other_lane_counts(part, lanes, tmp_path):
-    prove_part(tmp_path, part, paths.rtl_sources(), lanes)
+    prove_plain(tmp_path, part, paths.rtl_sources(), lanes)
+
+
+@pytest.mark.parametrize("part", ["lock", "bursts"])
+def test_the_window_is_proved_for_axi(part, tmp_path):
+    prove_axi(tmp_path, part, paths.rtl_sources())
 
 
 @pytest.mark.sample
@@ -87,7 +83,7 @@ def test_the_queue_is_proved(tmp_path):
 
 @pytest.mark.sample
 def test_the_modular_sums_are_proved(tmp_path):
-    prove(tmp_path, "prove_sums", 1, [*paths.rtl_sources(), HERE / "prove_sums.sv"])
+    prove_sums(tmp_path, paths.rtl_sources())
 
 
 @pytest.mark.parametrize(
@@ -114,18 +110,27 @@ def test_the_modular_sums_are_proved(tmp_path):
         ("bus", "inlet", "<= Depth - 3", "<= Depth - 1"),
         ("codec", "decoder", "groups_q >= wanted", "groups_q == wanted"),
         ("lanes", "stepper", "row_of(job_i.count) - 1", "row_of(job_i.count) + 1"),
+        ("lock", "checker", "34'(base_q) + 34'(end_q) >", "34'(32'(base_q + 32'(end_q))) >"),
+        ("lock", "registers", "if (control.lock && !busy_i)", "if (control.lock)"),
+        ("window", "cursor", "left_q[2:0] <= 4", "left_q[2:0] < 4"),
     ],
 )
 def test_a_planted_fault_breaks_its_proof(part, unit, right, wrong, tmp_path):
     with pytest.raises(LitePQCError, match=rf"failed assertion .*u_{part}\."):
-        prove_part(tmp_path, part, planted(tmp_path, unit, right, wrong))
+        prove_plain(tmp_path, part, planted(tmp_path, unit, right, wrong))
+
+
+def test_a_burst_that_is_too_long_breaks_the_proof_for_axi(tmp_path):
+    rtl = planted(tmp_path, "axi_master", "33'(job_i.length) - 33'd1", "33'(job_i.length)")
+    with pytest.raises(LitePQCError, match=r"failed assertion .*u_bursts\."):
+        prove_axi(tmp_path, "bursts", rtl)
 
 
 @pytest.mark.sample
 def test_a_planted_fault_breaks_the_proof_of_the_sums(tmp_path):
     rtl = planted(tmp_path, "pkg", "33'(x) + 33'(y)", "33'(32'(x + y))")
     with pytest.raises(LitePQCError, match="failed assertion"):
-        prove(tmp_path, "prove_sums", 1, [*rtl, HERE / "prove_sums.sv"])
+        prove_sums(tmp_path, rtl)
 
 
 @pytest.mark.sample
