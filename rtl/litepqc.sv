@@ -20,7 +20,7 @@ module litepqc
     input  logic        rst_i,
     output logic        irq_o,
     // The device secret, for two shares. Tie it to a constant. All zeros or all ones is none.
-    input logic [255:0] secret_i = '0,
+    input logic [255:0] secret_i,
 
     input  logic        wbs_cyc_i,
     input  logic        wbs_stb_i,

@@ -22,7 +22,7 @@ module litepqc_axi
     input  logic        aclk,
     input  logic        aresetn,
     output logic        irq,
-    input logic [255:0] secret_i = '0,  // as in litepqc.sv
+    input logic [255:0] secret_i,  // as in litepqc.sv
 
     input  logic [ 7:0] s_axil_awaddr,
     input  logic [ 2:0] s_axil_awprot,

@@ -29,7 +29,10 @@ module litepqc_axi_tb;
   logic m_axi_awvalid, m_axi_wvalid, m_axi_wlast, m_axi_bready, m_axi_arvalid, m_axi_rready;
   logic m_axi_awready, m_axi_wready = 0, m_axi_bvalid = 0, m_axi_arready, m_axi_rvalid = 0, m_axi_rlast;
 
-  litepqc_axi #(.Lanes(1), .Width(12), .Coefficients(1024), .Twiddles(512)) u_engine (.*);
+  litepqc_axi #(.Lanes(1), .Width(12), .Coefficients(1024), .Twiddles(512)) u_engine (
+      .secret_i('0),
+      .*
+  );
 
   // The memory serves one burst in each direction at a time.
   logic [7:0] memory[8192];

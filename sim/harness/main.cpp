@@ -143,7 +143,6 @@ class Simulation {
         for (int i = 0; i < kResetCycles; i++) {
             clock();
         }
-        // Only now, as Verilator's first evaluation sets the port to the default of `secret_i`.
         load_secret(soc_.host_secret, options.at("--device-secret"));
         soc_.pin_rst = 0;
     }

@@ -31,7 +31,7 @@ REASONS = {
         "core": r"function automatic|for \(int i = 0; i < BuiltInPrograms",
         "keccak_pkg": r".*(round_constants|rho_offsets|int round|int t =)|.*j < 7; j\+\+\) begin",
         "gearbox": "always_comb begin",
-        "program_memory": r".*(words_in_use|kept|ProgramDictionary|ProgramLength\[number])"
+        "program_rom": r".*(words_in_use|kept|ProgramDictionary|ProgramLength\[number])"
         r"|.*start \+=|for \(int (number|i = 0; i < BuiltInPrograms)",
         "twiddles": r".*built_in_rows|for .*BuiltInTwiddles",
     },
@@ -57,7 +57,7 @@ REASONS = {
         "packer": r"held_q\[7]|spilled\[[3-7]]",
         "planner": rf"{CLAIM}.[ad].granules\[11]",
         "poly_memory": r"(read|write)_row_i\[15]",
-        "program_memory": r"length_o\[1[1-4]]",
+        "fetcher": r"length_o\[1[1-4]]",
         "sequencer": r"error_o\[[12]]|length\[1[1-4]]",
         "stepper": r"(first_node|node_q|row_q|[da]_row|step_o.\w+)\[15]|gap_q\[4]"
         r"|twiddle_step\[([4-9]|1\d)]",

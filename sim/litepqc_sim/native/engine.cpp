@@ -50,7 +50,6 @@ struct Engine {
         for (int i = 0; i < 4; i++) {
             edge();
         }
-        // Not before, since the first evaluation gives the port its default.
         std::memcpy(top.secret_i.data(), secret, sizeof top.secret_i);
     }
 
