@@ -14,7 +14,7 @@ from litepqc._catalog import boot_rom, engines
 from litepqc._catalog.boot_image import SIGNATURE_TYPES, Version
 from litepqc._device import serial_boot, soc_simulator
 from litepqc._device.serial_port import SerialTransport
-from support import RELEASE_FILES
+from support import RELEASE_FILES, SOC_PROGRAMS
 from support.board_line import Line
 from support.boot_rom_port import RAM, PipePort, frame, greet
 from support.marks import slow_rows_but
@@ -29,8 +29,8 @@ def rom(algorithm="ML-DSA-44"):
 
 
 @contextmanager
-def board(folder=None, record=None, *, locked=True, engine=True):
-    options = {"rom": rom() if locked else programs.boot_rom(), "ram_bytes": RAM_BYTES}
+def board(folder=None, record=None, *, locked=True, engine=True, ram_bytes=RAM_BYTES):
+    options = {"rom": rom() if locked else programs.boot_rom(), "ram_bytes": ram_bytes}
     if record:
         options["flash"] = folder / "flash.bin"
         options["flash"].write_bytes(bytes(boot_rom.FLASH_OFFSET) + record)
@@ -116,6 +116,17 @@ def test_the_first_releases_record_is_refused_once_and_the_rom_goes_on_asking(tm
         assert port.read_line() == b"refused the firmware in flash: it is not signed\n"
         skip_requests(port)
         greet(port)
+
+
+@pytest.mark.parametrize("locked", [False, True])
+def test_firmware_finds_nothing_of_the_one_that_exited_before_it(locked):
+    program = programs.engine_only([SOC_PROGRAMS / "leftovers.c"]).read_bytes()
+    with board(locked=locked, engine=locked, ram_bytes=32 * 1024) as port:
+        for _ in range(2):
+            greet(port)
+            assert send(port, images.signed(program)) == b"K"
+            assert [port.read() for _ in range(3)] == [b"\0"] * 3
+            port.write(b"x")
 
 
 def test_without_an_engine_nothing_starts():
