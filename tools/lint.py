@@ -36,6 +36,7 @@ SOC_ONLY = (
     FIRMWARE / "boot",
     EXAMPLE_SOC,
     LEAKAGE,
+    ROOT / "tests" / "support" / "soc_programs" / "leftovers.c",
     ROOT / "tests" / "support" / "soc_programs" / "masked_call.c",
     ROOT / "tests" / "support" / "soc_programs" / "read_flash.c",
     FIRMWARE / "kalyna",
