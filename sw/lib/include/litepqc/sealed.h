@@ -1,9 +1,9 @@
 /* Sealed keys of ML-KEM and ML-DSA, which only the protected engine of one device can open. The CPU
  * never sees the secret key. docs/reference/sealed-key-format.md has their format.
  *
- * A sealed key is no secret, and no call changes it, so it may lie in flash or ROM that the engine
- * can read. Every call but those for the public key is masked, and needs the random source. Beside
- * the usual statuses, a call may give these:
+ * Any code on its device can use a sealed key. No call changes it, so it may lie in ROM that the
+ * engine can read. Every call but those for the public key is masked, and needs the random source.
+ * Beside the usual statuses, a call may give these:
  *
  *   LPQC_ERR_NO_SEALING    the context has no engine with sealed programs
  *   LPQC_ERR_NO_SECRET     the engine was built without a device secret
