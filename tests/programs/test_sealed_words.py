@@ -39,7 +39,7 @@ POLYNOMIAL, CANDIDATES = 256 * 32, 1024  # bits
 SKIPPED = "the half-bytes that are skipped say nothing about those that are kept"
 DAMAGED, FAULT, DONE = (STOP, Result.SEALED_KEY), (STOP, Result.FAULT), (STOP, Result.DONE)
 AGAIN = RETRY, Result.SECRET_KEY
-OPENS = [(DAMAGED, [(FLAG, 1, "the result says whether the sealed key opens")])] * 2
+OPENS = DAMAGED, [(FLAG, 1, "the result says whether the sealed key opens")]
 
 
 def closes(seed_bits):
@@ -56,7 +56,14 @@ def ml_kem_keygen(k):
 def ml_kem_decaps(_):
     shared_secret = BYTES, 256, "the caller gets the shared secret"
     same = FLAG, 1, "only a fault makes a second shared secret differ from the first"
-    return [(DAMAGED, []), *OPENS, (FAULT, [shared_secret, same]), (FAULT, [same]), (DONE, [])]
+    return [
+        (DAMAGED, []),
+        OPENS,
+        (FAULT, [shared_secret, same]),
+        OPENS,
+        (FAULT, [same]),
+        (DONE, []),
+    ]
 
 
 def ml_dsa_keygen(k, ell, _):
@@ -72,7 +79,8 @@ def ml_dsa_sign(k, ell, hashed):
     large = FLAG, 1, "the chance that a test of z or r0 fails does not depend on s1 or s2"
     r = "once both tests have passed, w - c s2 is A z - c t, with z public"
     return [
-        *OPENS,
+        OPENS,
+        OPENS,
         (FAULT, [(SKIPS, (k + ell) * CANDIDATES, SKIPPED), t]),
         (FAULT, [(SKIPS, k * CANDIDATES, SKIPPED), same]),
         (AGAIN, [(BYTES, hashed, "the challenge is a hash, which does not reveal w1"), large]),

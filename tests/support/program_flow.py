@@ -190,6 +190,9 @@ class _Follower:
         else:
             self.save(o["target"], o["length"], self.load(o["address"], o["length"]))
 
+    def _blank(self, o):
+        self.add(("flag", o["flag"]), self.load(o["address"], o["length"]))
+
     def _pack(self, o, packs=True):
         lengths = [32 * o["maps"], o["most"] + o["maps"]]
         labels = self.load(o["address"], lengths[not packs])

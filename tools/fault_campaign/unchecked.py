@@ -25,7 +25,7 @@ from litepqc_programs._vectors import Condition
 from litepqc_programs.built_in import SEALED_PROGRAMS
 from litepqc_programs.sealing import Seal
 
-_OPEN = Seal.open
+_CHECK = Seal.check
 
 
 def _stop_unless_for_a_fault(condition: Condition, result: Result) -> None:
@@ -38,8 +38,10 @@ def _select_once(condition: Condition, if_true: Bytes, if_false: Bytes) -> Bytes
     return if_false if selected else select(condition, if_true, if_false)
 
 
-def _open_once(seal: Seal, closed: Bytes, *key_hashes: Bytes) -> Bytes:
-    return _OPEN(seal, closed, key_hashes[0])
+def _check_once(seal: Seal, seed: Bytes, key_hash: Bytes) -> None:
+    stops = (op for op in graph().ops if op.opcode is Opcode.STOP)
+    if not any(check.opcode is Opcode.MASKED_TEST for stop in stops for check in stop.checks):
+        _CHECK(seal, seed, key_hash)
 
 
 def _drop_the_unused() -> None:
@@ -64,7 +66,7 @@ def unchecked(number: int) -> Compiled:
             patch.object(sealed_ml_dsa, "stop_if", _stop_unless_for_a_fault),
             patch.object(sealed_ml_kem, "stop_if", _stop_unless_for_a_fault),
             patch.object(sealed_ml_kem, "select", _select_once),
-            patch.object(Seal, "open", _open_once),
+            patch.object(Seal, "check", _check_once),
         ):
             program.function()
         _drop_the_unused()

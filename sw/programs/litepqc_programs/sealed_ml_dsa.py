@@ -51,7 +51,8 @@ class SealedMlDsa:
         rho, t1_bytes, closed = key.split(*p.pk_parts, seal.length)
         rho, t1 = copied(rho), decode(t1_bytes, 10)
         tr, tr_again = (H(rho + encode(t1, 10), 64) for _ in range(2))
-        xi = seal.open(closed, tr, tr_again)
+        xi = seal.open(closed, tr)
+        seal.check(xi, tr_again)
         _, rho_prime, k = p.expand_seed(xi)
         s1_hat, s2_hat = map(ntt, p.expand_s(rho_prime))
         t_hat = p.expand_a(rho) @ s1_hat + s2_hat

@@ -10,6 +10,7 @@ from litepqc_programs import (
     Bytes,
     Program,
     Result,
+    blank,
     declassify,
     decode,
     decode_checked,
@@ -51,7 +52,8 @@ class SealedMlKem:
         stop_if(unreduced, Result.SEALED_KEY)
         rho = copied(rho)
         hashes = [H(encode(t_hat, 12) + rho) for _ in range(2)]
-        d, z = seal.open(closed, *hashes).split(32, 32)
+        seed = seal.open(closed, hashes[0])
+        d, z = seed.split(32, 32)
         s_hat = ntt(sample_noise(G(d + bytes([p.k]))[32:], p.eta1, 0, p.k))
 
         # A bus that showed one ciphertext to decryption and another to the comparison would make
@@ -79,8 +81,12 @@ class SealedMlKem:
         first = declassify(first, "the caller gets the shared secret")
         reason = "only a fault makes a second shared secret differ from the first"
         stop_if(declassify(unequal(second, first), reason), Result.FAULT)
+        # A gadget that runs on can fill the memories with a constant, and then all copies agree.
+        # So the seed is checked again only now, and a blank key is refused.
+        seal.check(seed, hashes[1])
         key_out.write(first)
-        stop_if(declassify(unequal(second, copied(key_out.read_back())), reason), Result.FAULT)
+        written = key_out.read_back()
+        stop_if(declassify(unequal(second, copied(written)) | blank(written), reason), Result.FAULT)
 
     def programs(self) -> list[Program]:
         operations = self.keygen, self.decaps

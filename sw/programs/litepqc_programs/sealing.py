@@ -38,6 +38,7 @@ class Seal:
     def __init__(self, algorithm: str, seed_length: int) -> None:
         self._number, self._seed_length = 1 + ALGORITHMS.index(algorithm), seed_length
         self._secret = device_secret()
+        self._tag: Bytes  # of the key that was opened
         self.length = TAG_LENGTH + seed_length
 
     def _kmac(self, purpose: bytes, message: Bytes, length: int) -> Bytes:
@@ -58,12 +59,14 @@ class Seal:
         hidden = xor(self._kmac(b"e", tag, self._seed_length), seed)
         return tag + declassify(hidden, "the seed is encrypted under the device secret")
 
-    def open(self, closed: Bytes, *key_hashes: Bytes) -> Bytes:
-        """The seed. Its tag is checked with each hash in turn, so that no one fault lets it in."""
-        tag, hidden = copied(closed).split(TAG_LENGTH, self._seed_length)
-        seed = xor(self._kmac(b"e", tag, self._seed_length), hidden)
-        for key_hash in key_hashes:
-            wrong = unequal(self._kmac(b"t", key_hash + seed, TAG_LENGTH), tag)
-            reason = "the result says whether the sealed key opens"
-            stop_if(declassify(wrong, reason), Result.SEALED_KEY)
+    def open(self, closed: Bytes, key_hash: Bytes) -> Bytes:
+        """The seed. So that no one fault lets it in, check it again before anything is written."""
+        self._tag, hidden = copied(closed).split(TAG_LENGTH, self._seed_length)
+        seed = xor(self._kmac(b"e", self._tag, self._seed_length), hidden)
+        self.check(seed, key_hash)
         return seed
+
+    def check(self, seed: Bytes, key_hash: Bytes) -> None:
+        wrong = unequal(self._kmac(b"t", key_hash + seed, TAG_LENGTH), self._tag)
+        reason = "the result says whether the sealed key opens"
+        stop_if(declassify(wrong, reason), Result.SEALED_KEY)
