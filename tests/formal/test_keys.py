@@ -105,10 +105,10 @@ def test_a_sweep_is_proved_to_blank_the_memory(tmp_path):
             "wbs_dat_o",
             marks=pytest.mark.sample,
         ),
-        # The time that a gadget takes, and then the time that a wipe takes.
-        ("gadgets", "&& !absorbing)", "&& !absorbing && !a_q[0][0])", "irq_o"),
+        # Data changes the time of a hash, of a wipe and of an addition.
+        ("gadgets", "valid_q[1:0] == 0)", "valid_q[1:0] == 0 && !a_q[0][0])", "irq_o"),
         ("poly_memory", "write_q && !swept_q", "write_q && write_data_q != 0 && !swept_q", "irq_o"),
-        ("gadgets", "draws ? age_q[3]", "draws ? age_q[3] && !verdict[0]", "wbm_cyc_o"),
+        ("gadgets", "skipped_q <= skipped;", "skipped_q <= skipped || carry[0];", "wbm_cyc_o"),
     ],
 )
 def test_a_planted_wire_from_the_secret_is_found(unit, right, wrong, reached, tmp_path):
