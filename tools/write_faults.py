@@ -53,7 +53,7 @@ def _cost() -> list[str]:
 def main(seed: int) -> None:
     """It fails if a flip gets past the defences, or if an experiment finds none without them."""
     blocks = {"flip-flops": _flip_flops(), "cost": _cost()}
-    bare, defended = campaign.run(seed, defended=False), campaign.run(seed, defended=True)
+    defended, bare = campaign.run(seed, defended=True), campaign.run(seed, defended=False)
     blocks |= {"defended": _counts(defended), "undefended": _counts(bare)}
     text = PAGE.read_text()
     for name, lines in blocks.items():

@@ -16,11 +16,11 @@ from litepqc._base.progress import progress
 
 # The flips that are drawn with the defences, and without.
 DRAWS = {
-    "Signing": (2000, 400),
-    "Changed ciphertext": (2000, 1000),
-    "Valid ciphertext": (1000, 500),
-    "Changed message": (1000, 1000),
-    "z too large": (1000, 1000),
+    "Signing": (4000, 500),
+    "Changed ciphertext": (3000, 1000),
+    "Valid ciphertext": (2000, 1000),
+    "Changed message": (1500, 1500),
+    "z too large": (1500, 1500),
     "Wrong tag": (2000, 2000),
 }
 # Besides, each flip-flop is flipped once, in a short call that keeps its unit busy.

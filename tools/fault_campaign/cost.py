@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from ctypes import c_int32
 
 from performance.resources import ECP5
 
@@ -30,6 +31,7 @@ def lockstep() -> tuple[int, int]:
     capability = pack(
         Register.CAPABILITY, lanes=PROTECTED.lanes, masked=1, width=PROTECTED.width, **sizes
     )
+    capability = c_int32(capability).value  # Yosys takes no larger number in decimal.
     top, parameters = "litepqc_lockstep", {"Capability": capability, "Programs": PROTECTED.programs}
     netlist = json.loads(synthesised(top, paths.rtl_sources(), parameters).read_text())
     cells = Counter(cell["type"] for cell in netlist["modules"][top]["cells"].values())
