@@ -45,6 +45,8 @@ class Translation:
         header = _text(folder / f"{prefix}___024root.h")
         for bits, name in re.findall(r"VL_(?:IN|OUT)(\d*)\((\w+),", header):
             self._declare({"8": "CData", "16": "SData", "": "IData", "64": "QData"}[bits], name)
+        for name, words in re.findall(r"VL_(?:IN|OUT)W\((\w+),\d+,\d+,(\d+)\)", header):
+            self._declare(f"VlWide<{words}>", name)
         for kind, name in re.findall(_DECLARATION + ";", header):
             self._declare(kind, name)
         self.state = dict(self._variables)
