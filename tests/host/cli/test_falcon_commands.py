@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from pqcrypto.sign import falcon_padded_512 as pqclean
@@ -50,7 +51,8 @@ def test_a_group_signs_with_falcon_beside_the_signed_baseline():
 
 
 def test_counting_key_generation_adds_its_cycles_to_each_member(monkeypatch):
-    monkeypatch.setattr("litepqc._measure.group_costs.runs._keygen_cycles", lambda *_: 10**15)
+    made = [SimpleNamespace(cycles=10**15)]
+    monkeypatch.setattr("litepqc._measure.group_costs.runs._make_keys", lambda *_: made)
     line = "group --signature Falcon-512 --members 2 --on host"
     for options, expected in ("", 0), ("--keygen", 1):
         assert [row["cycles"] // 10**15 for row in rows_of(f"{line} {options}")[:2]] == [
