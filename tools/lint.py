@@ -159,7 +159,7 @@ def lint_proofs() -> Iterator[Command]:
     waived = ["-Wno-UNUSEDSIGNAL", "-Wno-UNUSEDPARAM", "-Wno-PROCASSINIT"]
     files = sorted(PROOFS.glob("*.sv"), key=lambda path: not path.stem.endswith("_pkg"))
     lint: Command = ["verilator", "--lint-only", "-Wall", "--timing", *waived, "-F", "rtl/files.f"]
-    lint += [PROOFS / "prove_paths.svh", *files]
+    lint = [*lint, PROOFS / "prove_paths.svh", *files]
     for top in ("engine", "axi", "queue", "sums", "sweep"):
         yield [*lint, "--top-module", f"prove_{top}"]
     yield [*lint, "--top-module", "prove_engine", "-DSHARE=0", "-GLanes=2"]
