@@ -11,7 +11,7 @@ from imgtool.image import Image, VerifyResult
 from imgtool.main import imgtool
 
 from litepqc import PublicKey
-from support import installed_command
+from support import RELEASE_FILES, installed_command
 from support.key_tools import litepqc, read, refused, write
 
 PAYLOAD = bytes(range(1, 202))
@@ -54,6 +54,13 @@ def test_a_signature_of_a_file_and_one_of_an_image_do_not_pass_for_each_other():
     litepqc("sign --key key --signature of_file signed")
     write("forged", read("image")[:-2420] + read("of_file"))
     assert "signature of forged is not valid" in one_line("image inspect forged --pub pub")
+
+
+def test_an_image_that_its_first_release_signed_still_verifies():
+    write("old", (RELEASE_FILES / "signed.img").read_bytes())
+    write("old.pub", (RELEASE_FILES / "signed.img.pub").read_bytes())
+    assert "1.2.3+4" in litepqc("image inspect old --pub old.pub --min-version 1.2.3+4").stdout
+    assert "signed by another key" in one_line("image inspect old --pub pub")
 
 
 def test_inspect_shows_the_facts_and_says_whether_it_verified():
