@@ -5,6 +5,10 @@
 #include "api/call.h"
 #include "schemes/masked.h"
 
+/* A masked or sealed program takes its random input as two halves, of at most this many bytes. */
+#define HALVES 2U
+#define LONGEST_INPUT (2 * MASK_SEED_LEN)
+
 /* What a call of some scheme and order needs. */
 typedef struct {
     const lpqc_ring *ring;

@@ -11,9 +11,6 @@
 
 /* NOLINTBEGIN(readability-non-const-parameter): the back end writes the outputs. */
 
-#define HALVES 2U
-#define LONGEST_INPUT (2 * MASK_SEED_LEN)
-
 /* All that a call keeps in the workspace. */
 typedef struct {
     uint8_t input[HALVES * LONGEST_INPUT]; /* two halves, whose XOR is the program's random input */
